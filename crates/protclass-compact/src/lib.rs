@@ -1,0 +1,1 @@
+//! Compact-set trees of graphs, distance matrices and points.

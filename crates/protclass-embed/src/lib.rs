@@ -1,0 +1,1 @@
+//! ESM-2 protein embeddings on a CPU.

@@ -1,0 +1,1 @@
+//! Readers and writers for FASTA, label tables, PSSMs and A3M alignments.

@@ -1,0 +1,1 @@
+//! Training, prediction, cross-validation and model files for protclass.

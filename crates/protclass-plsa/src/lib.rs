@@ -1,0 +1,1 @@
+//! Probabilistic latent semantic analysis of any non-negative table.

@@ -1,0 +1,1 @@
+//! The PSORTb 3 reference proteins behind the built-in protclass models.

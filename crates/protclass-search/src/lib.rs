@@ -1,0 +1,1 @@
+//! Protein homology search and profile building.

@@ -1,0 +1,1 @@
+//! Spectrum kernels and a multi-class SVM on any kernel.

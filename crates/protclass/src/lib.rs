@@ -1,0 +1,1 @@
+//! Classify protein sequences offline, with the evidence for each call.
