@@ -1,0 +1,94 @@
+//! Bit scores and e-values, corrected for composition.
+
+use std::f64::consts::LN_2;
+
+use protclass_seq::{BLOSUM62, RESIDUE_COUNT};
+
+use crate::{
+    Alignment, Operation,
+    scoring::{GAP_OPEN, score},
+};
+
+/// The Karlin-Altschul parameters of BLOSUM62 with gap costs 11 and 1.
+const LAMBDA: f64 = 0.267;
+const K: f64 = 0.041;
+/// The lambda of BLOSUM62 without gaps, between proteins of ordinary composition.
+const UNGAPPED_LAMBDA: f64 = 0.3176;
+/// Composition never scales a score by less, so that long repeats still find their copies.
+const MIN_SCALE: f64 = 0.25;
+/// Composition is counted over the alignment and this many residues on each side.
+const FLANK: usize = 20;
+
+const LOWEST_SCORE: i32 = -4;
+/// The weight of each BLOSUM62 score, from the lowest.
+type Histogram = [i64; 16];
+
+pub(crate) fn evalue(bits: f32, query_len: usize, residues: u64) -> f64 {
+    query_len as f64 * residues as f64 * (-f64::from(bits)).exp2()
+}
+
+/// The bit score that has the given e-value.
+pub(crate) fn bits_for(evalue: f64, query_len: usize, residues: u64) -> f32 {
+    ((query_len as f64 * residues as f64).log2() - evalue.log2()) as f32
+}
+
+/// No raw score below this reaches `bits`, since composition only ever lowers a score.
+pub(crate) fn min_score(bits: f32) -> i32 {
+    ((f64::from(bits) * LN_2 + K.ln()) / LAMBDA) as i32
+}
+
+/// The bit score of an alignment, with its substitution scores scaled to the composition of the
+/// aligned regions (after Schäffer et al. 2001).
+pub(crate) fn adjusted_bits(query: &[u8], target: &[u8], raw: i32, alignment: &Alignment) -> f32 {
+    let gap_cost = |operation: &Operation| match *operation {
+        Operation::Match(_) => 0,
+        Operation::Insertion(len) | Operation::Deletion(len) => GAP_OPEN + len as i32,
+    };
+    let gaps = f64::from(alignment.operations.iter().map(gap_cost).sum::<i32>());
+    let scale = scale(&chance_scores(query, target, alignment));
+    let adjusted = (scale * (f64::from(raw) + gaps) - gaps).max(0.0);
+    ((LAMBDA * adjusted - K.ln()) / LN_2) as f32
+}
+
+/// The scores of all pairs of residues from the two regions. The aligned pairs are left out, or
+/// true homology would count as bias.
+fn chance_scores(query: &[u8], target: &[u8], alignment: &Alignment) -> Histogram {
+    let composition = |codes: &[u8], range: &std::ops::Range<usize>| {
+        let mut counts = [0; 32];
+        let region = range.start.saturating_sub(FLANK)..codes.len().min(range.end + FLANK);
+        codes[region].iter().for_each(|&code| counts[usize::from(code & 31)] += 1);
+        counts
+    };
+    let query_counts: [i64; 32] = composition(query, &alignment.query_range);
+    let target_counts = composition(target, &alignment.target_range);
+    let mut histogram = Histogram::default();
+    for a in 0..=RESIDUE_COUNT {
+        for b in 0..=RESIDUE_COUNT {
+            let pair = BLOSUM62[a].get(b).map_or(-1, |&s| i32::from(s));
+            histogram[(pair - LOWEST_SCORE) as usize] += query_counts[a] * target_counts[b];
+        }
+    }
+    for (at, code) in alignment.pairs() {
+        histogram[(score(query[at], code) - LOWEST_SCORE) as usize] -= 1;
+    }
+    histogram
+}
+
+/// The lambda of these scores over the ordinary one, within `MIN_SCALE..=1`.
+fn scale(histogram: &Histogram) -> f64 {
+    // With x = e^lambda, lambda is the root above 1 of sum(weight * x^score) = sum(weight).
+    let total = histogram.iter().sum::<i64>() as f64;
+    let is_past_root = |x: f64| {
+        let sum = histogram.iter().rev().fold(0.0, |sum, &weight| sum * x + weight as f64);
+        sum > total * (x * x) * (x * x)
+    };
+    let (mut low, mut high) = ((MIN_SCALE * UNGAPPED_LAMBDA).exp(), UNGAPPED_LAMBDA.exp());
+    if !is_past_root(high) {
+        return 1.0;
+    }
+    for _ in 0..12 {
+        let middle = (low + high) / 2.0;
+        if is_past_root(middle) { high = middle } else { low = middle }
+    }
+    low.ln() / UNGAPPED_LAMBDA
+}
