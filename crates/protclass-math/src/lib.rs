@@ -12,10 +12,14 @@
 //! # Ok::<(), protclass_math::ShapeError>(())
 //! ```
 
+#[cfg(feature = "faer")]
+pub mod dense;
+mod counts;
 mod packed;
 mod simd;
 mod table;
 
+pub use counts::{Count, Counts, CountsBuilder, CountsError};
 pub use nalgebra;
 pub use packed::Packed;
 pub use simd::{exp, simd_level, squared_distance};
