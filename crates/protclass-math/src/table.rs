@@ -105,10 +105,18 @@ impl<T: Scalar + Copy + Default> Table<T> {
     }
 
     /// The table as a nalgebra matrix, without a copy.
+    ///
+    /// Call `clone_owned` on it before using it as the left side of a nalgebra product: for views
+    /// whose columns are not contiguous, nalgebra 0.35's product writes out of bounds.
+    ///
+    /// ```
+    /// for shape in [(2, 3), (0, 3), (2, 0), (0, 0)] {
+    ///     assert_eq!(protclass_math::Table::<f32>::zeros(shape.0, shape.1).view().shape(), shape);
+    /// }
+    /// ```
     pub fn view(&self) -> View<'_, T> {
         // nalgebra checks an empty view's strides against the buffer too.
-        let (row_stride, column_stride) =
-            if self.values.is_empty() { (0, 0) } else { (self.ncols, 1) };
+        let (row_stride, column_stride) = if self.nrows == 0 { (1, 0) } else { (self.ncols, 1) };
         View::from_slice_with_strides_generic(
             &self.values,
             Dyn(self.nrows),
