@@ -142,6 +142,12 @@ fn decompress(mut input: Input<'_>) -> io::Result<Input<'_>> {
     if input.by_ref().take(5).read_to_end(&mut magic)? < 5 {
         return Ok(Box::new(Cursor::new(magic)));
     }
+    // It also stops in silence after the first stream of a joined xz file.
+    #[cfg(feature = "xz")]
+    if magic == b"\xfd7zXZ" {
+        let input = Cursor::new(magic).chain(input);
+        return Ok(Box::new(liblzma::read::XzDecoder::new_multi_decoder(input)));
+    }
     let input = Box::new(Cursor::new(magic).chain(input));
     Ok(niffler::send::get_reader(input).map_err(io::Error::other)?.0)
 }

@@ -91,12 +91,13 @@ impl Matrix {
             return Err(IoError::empty(file, "distance matrix"));
         };
         let names = others.iter().map(|point| &point.name);
-        let is_header = |skip| names.clone().eq(self.first_cells.iter().skip(skip));
+        // A matrix without names also has the same numbers along its top and its side.
+        let is_header = names.clone().eq(&self.first_cells)
+            || names.eq(&self.first_cells[1..]) && number(&first.name).is_none();
         let is_square = others.iter().all(|point| point.values.len() == others.len());
         let is_rising = (1..).zip(&self.points).all(|(length, point)| point.values.len() == length);
         let lacks_diagonal = self.points.iter().any(|point| point.values.last() != Some(&0.0));
-        if self.count.is_none() && !others.is_empty() && is_square && (is_header(0) || is_header(1))
-        {
+        if self.count.is_none() && !others.is_empty() && is_square && is_header {
             self.points.remove(0);
             self.above.clear();
         } else if is_rising && (lacks_diagonal || first.values[0] != 0.0) {
@@ -108,9 +109,13 @@ impl Matrix {
         }
         let size = self.points.len();
         let mut columns = self.above.pop().map_or(Vec::new(), |row| row.cells);
-        let lacks_names =
-            |point: &Point| point.values.len() + 1 == size && number(&point.name).is_some();
-        if columns.len() == size && self.points.iter().all(lacks_names) {
+        let lacks_names = |point: &Point| {
+            point.values.len() + 1 == size && number(&point.name).is_some_and(|value| value >= 0.0)
+        };
+        if self.points.iter().all(lacks_names) {
+            if columns.len() != size {
+                columns = (1..=size).map(|position| position.to_string()).collect();
+            }
             for (point, name) in self.points.iter_mut().zip(&columns) {
                 point.values.splice(..0, number(&point.name));
                 point.name.clone_from(name);

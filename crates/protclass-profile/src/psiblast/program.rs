@@ -94,3 +94,14 @@ fn lossy(output: &mut dyn Read) -> io::Result<String> {
     io::copy(output, &mut io::sink())?;
     Ok(String::from_utf8_lossy(&bytes).split_whitespace().collect::<Vec<_>>().join(" "))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_program_comes_with_advice() {
+        let error = Program::new("protclass-absent-program", "").text("nothing").unwrap_err();
+        assert!(error.to_string().contains("apt install ncbi-blast+"));
+    }
+}
