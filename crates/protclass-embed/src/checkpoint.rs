@@ -135,12 +135,9 @@ impl<'a> Tensors<'a> {
     /// The rotary frequencies. The published files hold them rounded to half precision, which
     /// shows at distant positions, so those stored come before the formula.
     pub(crate) fn frequencies(&self, head_width: usize) -> Result<Vec<f32>, EmbedError> {
-        let names = [
-            "encoder.layer.0.attention.self.rotary_embeddings.inv_freq",
-            "rotary_embeddings.inv_freq",
-        ];
         let half = head_width / 2;
-        match names.into_iter().find(|name| self.find(name).is_some()) {
+        // Versions of `transformers` name them differently, and every layer has the same.
+        match self.tensors.names().into_iter().filter(|name| name.ends_with("inv_freq")).min() {
             Some(name) => self.read(name, &[half]),
             None => Ok((0..half).map(|i| 1e-4_f64.powf(i as f64 / half as f64) as f32).collect()),
         }

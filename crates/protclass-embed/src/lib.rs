@@ -36,6 +36,8 @@ mod hub;
 mod kernel;
 mod params;
 mod pooling;
+#[cfg(test)]
+mod tests;
 mod toy;
 
 pub use error::EmbedError;

@@ -107,11 +107,9 @@ fn all_heads<S: Simd>(
             let (mut top, mut total) = (Lanes::from_fn(|_| f32::MIN), Lanes::default());
             for start in (0..tokens).step_by(CHUNK) {
                 let count = CHUNK.min(tokens - start);
-                let groups = &mut scores.as_chunks_mut::<GROUP>().0[..count.div_ceil(GROUP)];
-                for (group, scores) in groups.iter_mut().enumerate() {
-                    let key = start + group * GROUP;
-                    let keys = &keys[key / LANES * depth..];
-                    product(simd, word, &query[..depth], keys, key % LANES, scores);
+                let panels = scores[..count.next_multiple_of(GROUP)].chunks_mut(LANES);
+                for (panel, scores) in (start / LANES..).zip(panels) {
+                    product(simd, word, &query[..depth], &keys[panel * depth..], 0, scores);
                 }
                 let (chunk_top, chunk_total) = weigh(simd, word, &mut scores, count, &scales);
                 let weights = &scores[..count.div_ceil(word.count())];
@@ -152,4 +150,36 @@ fn pack_keys<S: Simd>(simd: S, keys: &mut [Lanes], limit: f32) -> f32 {
         pack(simd, Word::Pair, keys, at, splat(simd, 0.0), splat(simd, largest / limit));
     }
     largest / limit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The largest difference between the precisions, for queries, keys and values of `value(i)`.
+    fn disagreement(tokens: usize, value: fn(usize) -> f32) -> f32 {
+        let rotary = Rotary::new(&[0.3; 8], tokens);
+        let [full, quantised] = [Precision::Full, Precision::Quantised].map(|precision| {
+            let entries = 0..tokens.div_ceil(LANES) * 96;
+            let mut all: Vec<_> =
+                entries.map(|i| Lanes::from_fn(|lane| value(i * LANES + lane))).collect();
+            attend(Level::new(), precision, &rotary, tokens, &mut all);
+            all.chunks(96).flat_map(|block| block[..32].to_vec()).collect::<Vec<_>>()
+        });
+        let pairs = full.iter().zip(&quantised);
+        let errors = pairs.flat_map(|(a, b)| (0..LANES).map(|i| (a.get(i) - b.get(i)).abs()));
+        errors.max_by(f32::total_cmp).unwrap()
+    }
+
+    #[test]
+    fn integers_follow_floats() {
+        for tokens in [2, 33, 129, 300] {
+            assert!(disagreement(tokens, |i| 2.0 * ((i * i) as f64).sin() as f32) < 0.005);
+        }
+    }
+
+    #[test]
+    fn even_weights_on_the_largest_values_do_not_overflow() {
+        assert!(disagreement(256, |i| if i / LANES % 96 < 64 { 0.0 } else { -3.0 }) < 1e-5);
+    }
 }

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{
-    GROUP, LANES, Lanes,
+    LANES, Lanes,
     lanes::{parts, splat},
     product::{Word, multiply_add, product},
     quantise::{MIXED, TINY, pack, pack_signed, range, spread},
@@ -72,11 +72,11 @@ impl Linear {
 
     #[inline(always)]
     fn in_floats<S: Simd>(&self, simd: S, input: &[Lanes], finish: Finish, out: &mut [Lanes]) {
-        let mut sums = [Lanes::default(); GROUP];
-        for (group, out) in out.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-            let first = group * GROUP;
-            let weights = &self.weights[first / LANES * input.len()..];
-            product(simd, Word::Float, input, weights, first % LANES, &mut sums);
+        let mut sums = [Lanes::default(); LANES];
+        for (panel, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let first = panel * LANES;
+            let weights = &self.weights[panel * input.len()..];
+            product(simd, Word::Float, input, weights, 0, &mut sums);
             for ((out, sum), &bias) in out.iter_mut().zip(&sums).zip(&self.bias[first..]) {
                 for at in parts::<S>() {
                     finish.apply(simd, sum.load(simd, at) + bias, out, at);
@@ -130,11 +130,11 @@ impl Linear {
         }
         let input = &input[..input.len() / word.count()];
 
-        let mut sums = [Lanes::default(); GROUP];
-        for (group, out) in out.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-            let first = group * GROUP;
-            let weights = &quantised.weights[first / LANES * input.len()..];
-            product(simd, word, input, weights, first % LANES, &mut sums);
+        let mut sums = [Lanes::default(); LANES];
+        for (panel, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let first = panel * LANES;
+            let weights = &quantised.weights[panel * input.len()..];
+            product(simd, word, input, weights, 0, &mut sums);
             for (output, (out, sum)) in (first..).zip(out.iter_mut().zip(&sums)) {
                 for at in parts::<S>() {
                     let units = sum.load(simd, at) * steps.load(simd, at)

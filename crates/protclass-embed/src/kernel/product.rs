@@ -4,8 +4,11 @@ use fearless_simd::prelude::*;
 
 use super::{LANES, Lanes};
 
-/// The outputs of one product.
+/// A product's outputs come in multiples of this.
 pub(crate) const GROUP: usize = 8;
+
+/// The words in one pass, so that its inputs and weights stay in the first-level cache.
+const DEPTH: usize = 80;
 
 /// What a 32-bit word holds. Always passed as a constant, so each use compiles to its own loop.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,7 +47,7 @@ pub(super) fn product<S: Simd>(
     inputs: &[Lanes],
     weights: &[Lanes],
     first: usize,
-    out: &mut [Lanes; GROUP],
+    out: &mut [Lanes],
 ) {
     // As many sums at once as the registers can hold.
     if S::i32s::LEN == 16 || cfg!(target_arch = "aarch64") {
@@ -61,33 +64,42 @@ fn tiles<S: Simd, const ROWS: usize>(
     inputs: &[Lanes],
     weights: &[Lanes],
     first: usize,
-    out: &mut [Lanes; GROUP],
+    out: &mut [Lanes],
 ) {
     let len = S::i32s::LEN;
-    for (tile, out) in out.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
-        // The clamp changes nothing, but takes the bounds checks out of the loop.
-        let first = (first + tile * ROWS).min(LANES - ROWS);
-        for at in (0..LANES / (2 * len)).map(|pair| pair * 2 * len) {
-            let mut sums = [[S::i32s::splat(simd, 0); 2]; ROWS];
-            for (input, weights) in inputs.iter().zip(weights) {
-                let (low, high) = (input.words(simd, at), input.words(simd, at + len));
-                for (row, sums) in sums.iter_mut().enumerate() {
-                    let weight = S::i32s::splat(simd, weights.0[first + row]);
-                    sums[0] = multiply_add(simd, word, sums[0], low, weight);
-                    sums[1] = multiply_add(simd, word, sums[1], high, weight);
+    for (pass, words) in inputs.chunks(DEPTH).enumerate() {
+        let weights = &weights[pass * DEPTH..];
+        let convert = word != Word::Float && (pass + 1) * DEPTH >= inputs.len();
+        for (tile, out) in out.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
+            // The clamp changes nothing, but takes the bounds checks out of the loop.
+            let first = (first + tile * ROWS).min(LANES - ROWS);
+            for at in (0..LANES / (2 * len)).map(|pair| pair * 2 * len) {
+                let mut sums = [[S::i32s::splat(simd, 0); 2]; ROWS];
+                if pass > 0 {
+                    for row in 0..ROWS {
+                        sums[row] = [out[row].words(simd, at), out[row].words(simd, at + len)];
+                    }
                 }
-            }
-            for row in 0..ROWS {
-                out[row].store::<S>(at, to_float::<S>(word, sums[row][0]));
-                out[row].store::<S>(at + len, to_float::<S>(word, sums[row][1]));
+                for (input, weights) in words.iter().zip(weights) {
+                    let (low, high) = (input.words(simd, at), input.words(simd, at + len));
+                    for (row, sums) in sums.iter_mut().enumerate() {
+                        let weight = S::i32s::splat(simd, weights.0[first + row]);
+                        sums[0] = multiply_add(simd, word, sums[0], low, weight);
+                        sums[1] = multiply_add(simd, word, sums[1], high, weight);
+                    }
+                }
+                for row in 0..ROWS {
+                    out[row].store_words::<S>(at, settle::<S>(convert, sums[row][0]));
+                    out[row].store_words::<S>(at + len, settle::<S>(convert, sums[row][1]));
+                }
             }
         }
     }
 }
 
 #[inline(always)]
-fn to_float<S: Simd>(word: Word, sum: S::i32s) -> S::f32s {
-    if word == Word::Float { sum.bitcast() } else { sum.to_float() }
+fn settle<S: Simd>(convert: bool, sum: S::i32s) -> S::i32s {
+    if convert { sum.to_float::<S::f32s>().bitcast() } else { sum }
 }
 
 #[inline(always)]
