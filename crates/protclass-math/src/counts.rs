@@ -170,21 +170,20 @@ impl CountsBuilder {
         pairs: impl Iterator<Item = (u32, u32)>,
     ) -> Result<&[Count], CountsError> {
         let (tally, used) = (&mut self.tally[..], &mut self.used[..]);
-        let (mut len, mut sum, mut stray) = (0, 0_u64, None);
-        pairs.for_each(|(column, value)| match tally.get_mut(column as usize) {
-            Some(total) if sum + u64::from(value) <= Counts::MAX_ROW_SUM => {
-                // No branch here: whether a column is new can't be predicted.
-                used[len] = column;
-                len += usize::from((*total == 0) & (value != 0));
-                *total += value;
-                sum += u64::from(value);
-            }
-            Some(_) => stray = Some(CountsError::RowSum(sum + u64::from(value))),
-            None => stray = Some(CountsError::Column(column as usize)),
+        let (ncols, start) = (tally.len(), (0, 0_u64, None));
+        let (len, sum, stray) = pairs.fold(start, move |(len, sum, stray), (column, value)| {
+            let Some(total) = tally.get_mut(column as usize) else {
+                return (len, sum, Some(column));
+            };
+            // No branch here: whether a column is new can't be predicted.
+            used[len.min(ncols)] = column;
+            let is_new = (*total == 0) & (value != 0);
+            *total = total.wrapping_add(value);
+            (len + usize::from(is_new), sum.wrapping_add(value.into()), stray)
         });
-        if let Some(error) = stray {
+        if stray.is_some() || sum > Counts::MAX_ROW_SUM {
             self.tally.fill(0);
-            return Err(error);
+            return Err(stray.map_or(CountsError::RowSum(sum), |c| CountsError::Column(c as usize)));
         }
         Ok(self.store(len, sum))
     }

@@ -6,7 +6,7 @@
 //! An [`Svm`] is LIBSVM's one-against-one C-SVC (Chang and Lin 2011, ACM TIST 2(3), 27), solved by
 //! `libsvm-rs`, whose messages this crate turns off for the whole process.
 //!
-//! A kernel value takes time in proportion to one sample's non-zero features, and 64 are computed at
+//! A kernel value takes time in proportion to one sample's non-zero features, and 128 are computed at
 //! once. Training on `n` rows takes `n^2 / 2` values, and no more memory for them than
 //! [`SvmParams::memory_budget`]. A prediction takes one value for each support vector.
 //!

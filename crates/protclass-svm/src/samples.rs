@@ -83,10 +83,30 @@ impl Samples {
     /// The given rows of every view.
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
         check_indices("row", rows.iter().copied(), self.len())?;
-        let select = |view: &Features| match view {
-            Features::Counts(counts) => Features::Counts(counts.select(rows)),
-            Features::Dense(table) => Features::Dense(Arc::new(table.select(rows))),
-        };
-        Ok(Self { views: self.views.iter().map(select).collect() })
+        Ok(select_together(&[self], rows).remove(0))
     }
+
+    /// How many counts a row stores, over all views.
+    pub(crate) fn stored_counts(&self, row: usize) -> usize {
+        let stored = |view: &Features| match view {
+            Features::Counts(counts) => counts.row(row).len(),
+            Features::Dense(_) => 0,
+        };
+        self.views.iter().map(stored).sum()
+    }
+}
+
+/// The same rows of several sets. Counts that were clones of each other are clones still.
+pub(crate) fn select_together(sets: &[&Samples], rows: &[usize]) -> Vec<Samples> {
+    let mut done: Vec<(Counts, Counts)> = Vec::new();
+    let mut select = |view: &Features| match view {
+        Features::Dense(table) => Features::Dense(Arc::new(table.select(rows))),
+        Features::Counts(counts) => {
+            let earlier = done.iter().find(|(whole, _)| whole.is_clone_of(counts));
+            let part = earlier.map_or_else(|| counts.select(rows), |(_, part)| part.clone());
+            done.push((counts.clone(), part.clone()));
+            Features::Counts(part)
+        }
+    };
+    sets.iter().map(|set| Samples { views: set.views.iter().map(&mut select).collect() }).collect()
 }

@@ -6,6 +6,7 @@ use super::{Kernel, LANES, Lanes, tile, tile_rows};
 use crate::{
     Samples,
     error::{Result, SvmError, check_size},
+    samples::select_together,
 };
 
 /// A kernel's values among a set of samples, stored as one triangle.
@@ -17,7 +18,9 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct Gram {
-    /// For each tile of rows, its values against all rows up to its own last.
+    /// Where each row is in the order of the strips.
+    places: Vec<usize>,
+    /// For each tile of places, its values against all places up to its own last.
     strips: Vec<Vec<Lanes>>,
 }
 
@@ -29,7 +32,8 @@ impl Gram {
             let lanes = |j| Lanes::of(rows.clone().map(|i| if j <= i { value(i, j) } else { 0.0 }));
             (0..rows.end).map(lanes).collect()
         };
-        let gram = Self { strips: (0..len.div_ceil(LANES)).into_par_iter().map(strip).collect() };
+        let strips = (0..len.div_ceil(LANES)).into_par_iter().map(strip).collect();
+        let gram = Self { places: (0..len).collect(), strips };
         let stray = |&i: &usize| (0..=i).any(|j| !gram.get(i, j).is_finite());
         match (0..len).into_par_iter().find_first(stray) {
             Some(row) => Err(SvmError::NotFinite(row)),
@@ -44,7 +48,7 @@ impl Gram {
 
     /// The number of samples.
     pub fn len(&self) -> usize {
-        self.strips.last().map_or(0, Vec::len)
+        self.places.len()
     }
 
     /// Whether there are no samples.
@@ -55,10 +59,20 @@ impl Gram {
     /// The value for two samples. Like slice indexing, this panics past the end.
     #[inline]
     pub fn get(&self, i: usize, j: usize) -> f32 {
+        self.at(self.place(i), self.place(j))
+    }
+
+    /// Where a row is stored. Values are read fastest in the order of their places.
+    #[inline]
+    pub(crate) fn place(&self, row: usize) -> usize {
+        self.places[row]
+    }
+
+    /// The value for two [places](Self::place).
+    #[inline]
+    pub(crate) fn at(&self, i: usize, j: usize) -> f32 {
         let (early, late) = (i.min(j), i.max(j));
-        let strip = &self.strips[late / LANES];
-        assert!(late < strip.len(), "row {late} is past the end of the matrix");
-        strip[early].0[late % LANES]
+        self.strips[late / LANES][early].0[late % LANES]
     }
 }
 
@@ -89,12 +103,18 @@ pub fn gram_matrices(
     kernels: &[(&Kernel, &Samples)],
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<Vec<Gram>> {
-    let len = kernels.first().map_or(0, |(_, samples)| samples.len());
-    let prepare = |(kernel, samples): &(&Kernel, &Samples)| {
-        check_size("rows", len, samples.len())?;
-        kernel.prepare(samples)
-    };
-    let prepared = kernels.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    let Some((_, first)) = kernels.first() else { return Ok(vec![]) };
+    let (len, sets): (_, Vec<&Samples>) = (first.len(), kernels.iter().map(|job| job.1).collect());
+    sets.iter().try_for_each(|samples| check_size("rows", len, samples.len()))?;
+    // A value costs as much as its earlier row has counts, so the sparsest rows go first.
+    let mut order: Vec<usize> = (0..len).collect();
+    order.sort_by_cached_key(|&row| first.stored_counts(row));
+    let mut places = vec![0; len];
+    order.iter().enumerate().for_each(|(place, &row)| places[row] = place);
+
+    let sorted = kernels.iter().zip(select_together(&sets, &order));
+    let prepared = sorted.map(|((kernel, _), samples)| kernel.prepare(&samples));
+    let prepared = prepared.collect::<Result<Vec<_>>>()?;
     let jobs: Vec<_> = prepared.iter().map(|samples| (samples, samples)).collect();
     let tiles = (0..len.div_ceil(LANES)).into_par_iter().with_max_len(1).map(|index| {
         let rows = tile_rows(index, len);
@@ -102,7 +122,7 @@ pub fn gram_matrices(
         progress(rows.len());
         strips
     });
-    let mut grams = vec![Gram { strips: vec![] }; kernels.len()];
+    let mut grams = vec![Gram { places, strips: vec![] }; kernels.len()];
     for strips in tiles.collect::<Vec<_>>() {
         grams.iter_mut().zip(strips).for_each(|(gram, strip)| gram.strips.push(strip));
     }

@@ -1,6 +1,7 @@
 //! Fused kernels, and the code that evaluates them a tile of rows at a time.
 
 mod alignment;
+mod count_rows;
 mod count_tile;
 mod gram;
 mod params;

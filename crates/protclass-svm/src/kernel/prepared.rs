@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protclass_math::Table;
 use rayon::prelude::*;
 
-use super::{FittedTerm, Kernel, LANES, Lanes, tile, tile_rows, unit_scale};
+use super::{FittedTerm, Kernel, LANES, Lanes, count_rows::CountRows, tile, tile_rows, unit_scale};
 use crate::{
     Samples,
     error::{Result, SvmError, check_size},
@@ -30,11 +30,17 @@ pub struct Prepared {
 
 #[derive(Debug, Clone)]
 pub(super) struct PreparedView {
-    pub(super) features: Features,
+    pub(super) rows: Rows,
     /// What each row is multiplied by.
     pub(super) scales: Vec<f32>,
     /// Each row's squared length after that.
     pub(super) squares: Vec<f32>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Rows {
+    Counts(CountRows),
+    Dense(Arc<Table<f32>>),
 }
 
 impl Kernel {
@@ -57,7 +63,7 @@ impl PreparedView {
         let rows = 0..view.shape().0;
         match view {
             Features::Counts(counts) => Self {
-                features: view.clone(),
+                rows: Rows::Counts(CountRows::new(counts.clone())),
                 scales: rows.clone().map(|row| unit_scale(counts, row) as f32).collect(),
                 squares: rows.map(|row| counts.squared_norm(row).min(1) as f32).collect(),
             },
@@ -70,7 +76,7 @@ impl PreparedView {
                 }
                 let square = |row: &[f32]| row.iter().map(|&x| f64::from(x * x)).sum::<f64>();
                 let squares = table.rows().map(|row| square(row) as f32).collect();
-                Self { features: Features::Dense(table), scales: vec![1.0; rows.len()], squares }
+                Self { rows: Rows::Dense(table), scales: vec![1.0; rows.len()], squares }
             }
         }
     }

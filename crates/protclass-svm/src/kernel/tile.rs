@@ -4,13 +4,18 @@ use fearless_simd::dispatch;
 use protclass_math::{Packed, exp, simd_level};
 use rayon::prelude::*;
 
-use super::{FittedTerm, Prepared, count_tile::CountTile, prepared::PreparedView};
-use crate::samples::Features;
+use super::{
+    FittedTerm, Prepared,
+    count_tile::CountTile,
+    prepared::{PreparedView, Rows},
+};
 
 /// The queries in a tile. Each has a vector lane of its own, so none affects another.
-pub(crate) const LANES: usize = 64;
+pub(crate) const LANES: usize = 128;
 /// References in one task, whose sums stay in cache while the views go by.
-const CHUNK: usize = 256;
+pub(super) const CHUNK: usize = 256;
+/// The lanes that are summed at once. Those after the last query are skipped.
+const PART: usize = 32;
 
 /// One value for each query of a tile.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,6 +42,7 @@ pub(crate) fn tile_rows(index: usize, len: usize) -> Range<usize> {
 struct Tile<'a> {
     products: Products<'a>,
     references: &'a PreparedView,
+    len: usize,
     scales: Lanes,
     squares: Lanes,
 }
@@ -48,22 +54,22 @@ enum Products<'a> {
 
 impl<'a> Tile<'a> {
     fn new(queries: &'a PreparedView, rows: Range<usize>, references: &'a PreparedView) -> Self {
-        let products = match &queries.features {
-            Features::Counts(counts) => Products::Counts(CountTile::new(counts, rows.clone())),
-            Features::Dense(table) => {
+        let products = match &queries.rows {
+            Rows::Counts(all) => Products::Counts(CountTile::new(&all.counts, rows.clone())),
+            Rows::Dense(table) => {
                 let rows: Vec<usize> = rows.clone().collect();
                 Products::Dense(Packed::new(table.select(&rows).view()))
             }
         };
         let lanes = |values: &[f32]| Lanes::of(values[rows.clone()].iter().copied());
         let (scales, squares) = (lanes(&queries.scales), lanes(&queries.squares));
-        Self { products, references, scales, squares }
+        Self { products, references, len: rows.len(), scales, squares }
     }
 
     fn dots(&self, first: usize, out: &mut [Lanes]) {
-        match (&self.products, &self.references.features) {
-            (Products::Counts(tile), Features::Counts(counts)) => tile.dots(counts, first, out),
-            (Products::Dense(packed), Features::Dense(table)) => {
+        match (&self.products, &self.references.rows) {
+            (Products::Counts(tile), Rows::Counts(counts)) => tile.dots(counts, first, out),
+            (Products::Dense(packed), Rows::Dense(table)) => {
                 let rows: Vec<&[f32]> = (first..first + out.len()).map(|r| table.row(r)).collect();
                 let mut dots = vec![0.0; rows.len() * packed.nrows()];
                 packed.dots_into(&rows, 0..packed.nrows(), &mut dots).expect("one kernel's widths");
@@ -78,23 +84,33 @@ impl<'a> Tile<'a> {
     /// Adds this view's term to the sums. Every step is symmetric in the query and the reference.
     #[inline(always)]
     fn add(&self, term: &FittedTerm, first: usize, dots: &[Lanes], sums: &mut [Lanes]) {
-        let (weight, scales, squares) = (term.weight, self.scales.0, self.squares.0);
+        let (weight, gamma) = (term.weight, term.gamma);
         let references = self.references.scales[first..].iter();
         let references = references.zip(&self.references.squares[first..]);
         for ((sums, dots), (&scale, &square)) in sums.iter_mut().zip(dots).zip(references) {
-            if let Some(gamma) = term.gamma {
-                for i in 0..LANES {
-                    let distance = (squares[i] + square) - dots.0[i] * (scales[i] * (2.0 * scale));
-                    let distance = if distance > 0.0 { distance } else { 0.0 };
-                    sums.0[i] += weight * exp(-gamma * distance);
-                }
-            } else {
-                for i in 0..LANES {
-                    sums.0[i] += weight * (dots.0[i] * (scales[i] * scale));
+            let lanes = sums.0.as_chunks_mut::<PART>().0.iter_mut().zip(parts(dots));
+            let lanes = lanes.zip(parts(&self.scales).iter().zip(parts(&self.squares)));
+            for ((sums, dots), (scales, squares)) in lanes.take(self.len.div_ceil(PART)) {
+                if let Some(gamma) = gamma {
+                    for i in 0..PART {
+                        let distance =
+                            (squares[i] + square) - dots[i] * (scales[i] * (2.0 * scale));
+                        sums[i] +=
+                            weight * exp(-gamma * if distance > 0.0 { distance } else { 0.0 });
+                    }
+                } else {
+                    for i in 0..PART {
+                        sums[i] += weight * (dots[i] * (scales[i] * scale));
+                    }
                 }
             }
         }
     }
+}
+
+#[inline(always)]
+fn parts(lanes: &Lanes) -> &[[f32; PART]] {
+    lanes.0.as_chunks().0
 }
 
 /// For each job of queries and references under one kernel: the values of the queries in `rows`
@@ -134,8 +150,8 @@ struct Step<'a> {
 }
 
 fn plan<'a>(jobs: &[(&'a Prepared, &'a Prepared)], rows: Range<usize>) -> Vec<Step<'a>> {
-    let same = |a: &PreparedView, b: &PreparedView| match (&a.features, &b.features) {
-        (Features::Counts(a), Features::Counts(b)) => a.is_clone_of(b),
+    let same = |a: &PreparedView, b: &PreparedView| match (&a.rows, &b.rows) {
+        (Rows::Counts(a), Rows::Counts(b)) => a.counts.is_clone_of(&b.counts),
         _ => false,
     };
     let mut steps: Vec<Step> = Vec::new();

@@ -69,7 +69,10 @@ impl Problem<'_> {
         let signs: Vec<i8> = variables.iter().map(|variable| variable.sign).collect();
         let mut matrix = Matrix {
             gram: self.gram,
-            rows: variables.iter().map(|v| (v.row as u32, f32::from(v.sign))).collect(),
+            places: variables
+                .iter()
+                .map(|v| (self.gram.place(v.row) as u32, f32::from(v.sign)))
+                .collect(),
             diagonal: variables.iter().map(|v| self.gram.get(v.row, v.row).into()).collect(),
             cache: Cache::new(len, self.cache_bytes),
         };
@@ -126,7 +129,8 @@ impl Variable {
 /// The signed kernel matrix of a pair, in the order that the solver has put the rows in.
 struct Matrix<'a> {
     gram: &'a Gram,
-    rows: Vec<(u32, f32)>,
+    /// The place in `gram` and the sign of each row.
+    places: Vec<(u32, f32)>,
     diagonal: Vec<f64>,
     cache: Cache,
 }
@@ -134,9 +138,10 @@ struct Matrix<'a> {
 impl QMatrix for Matrix<'_> {
     fn get_q(&mut self, i: usize, len: usize) -> &[f32] {
         let (values, known) = self.cache.get_data(i, len);
-        let (row, sign) = self.rows[i];
-        for (value, &(other, other_sign)) in values[..len].iter_mut().zip(&self.rows).skip(known) {
-            *value = sign * other_sign * self.gram.get(row as usize, other as usize);
+        let (gram, (place, sign)) = (self.gram, self.places[i]);
+        let missing = known.min(len)..len;
+        for (value, other) in values[missing.clone()].iter_mut().zip(&self.places[missing]) {
+            *value = sign * other.1 * gram.at(place as usize, other.0 as usize);
         }
         &values[..len]
     }
@@ -147,7 +152,7 @@ impl QMatrix for Matrix<'_> {
 
     fn swap_index(&mut self, i: usize, j: usize) {
         self.cache.swap_index(i, j);
-        self.rows.swap(i, j);
+        self.places.swap(i, j);
         self.diagonal.swap(i, j);
     }
 }

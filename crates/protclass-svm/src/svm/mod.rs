@@ -58,7 +58,7 @@ impl Svm {
         pairs(self.classes())
     }
 
-    /// How many rows were inside a margin but outside the last working set of
+    /// How many rows were found inside a margin but outside the last working set of
     /// [`SvmParams::fit`]. Zero means that the solution is exact.
     pub fn left_out(&self) -> usize {
         self.left_out

@@ -17,7 +17,7 @@ impl SvmParams {
     pub(super) fn train(&self, gram: &Gram, examples: &[Example], costs: &[f64]) -> Svm {
         let mut members = vec![Vec::new(); costs.len()];
         examples.iter().for_each(|example| members[example.class].push(*example));
-        members.iter_mut().for_each(|class| class.sort_by_key(Example::row));
+        members.iter_mut().for_each(|class| class.sort_by_key(|example| gram.place(example.row)));
         let cache_bytes = self.cache_budget() / rayon::current_num_threads() as u64;
         let solve = |(a, b): (usize, usize)| {
             let (costs, tolerance) = ([costs[a], costs[b]], self.tolerance);

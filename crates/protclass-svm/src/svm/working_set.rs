@@ -1,4 +1,4 @@
-use super::{Svm, SvmParams};
+use super::{Prediction, Svm, SvmParams};
 use crate::{
     Example, Kernel, Samples,
     error::Result,
@@ -8,8 +8,12 @@ use crate::{
 /// The smallest working set, whatever the budget.
 const MIN_ROWS: usize = 128;
 const MAX_ROUNDS: usize = 12;
+/// Rows with a margin below this join the working set if there is room.
+const NEAR: f64 = 1.1;
+/// Rows with a margin above this seldom become support vectors.
+const FAR: f64 = 1.5;
 /// Rows scored at once in the search for those that the model gets wrong.
-const BATCH: usize = 2048;
+const BATCH: usize = 4096;
 
 impl SvmParams {
     /// Computes the kernel values that it needs and trains, within the memory budget.
@@ -34,10 +38,13 @@ impl SvmParams {
         let costs = self.costs(examples, samples.len(), classes)?;
         let capacity = ((self.memory_budget - self.cache_budget()) / 2).isqrt() as usize;
         let capacity = capacity.max(MIN_ROWS).max(2 * classes);
-        let mut waiting = stratified_order(examples, self.seed);
-        let total = waiting.len();
+        let order = stratified_order(examples, self.seed);
+        let total = order.len();
         let first = if total <= capacity { total } else { capacity / 2 };
-        let mut working = distinct(waiting.drain(..first));
+        let mut working = distinct(order[..first].iter().copied());
+        let mut classes_of = vec![Vec::new(); samples.len()];
+        examples.iter().for_each(|example| classes_of[example.row].push(example.class));
+        let mut margins = vec![f64::NEG_INFINITY; samples.len()];
         let (mut sigmoids, mut round, mut reported) = (None, 0, first);
         loop {
             let gram = kernel
@@ -47,50 +54,62 @@ impl SvmParams {
                 sigmoids = self.calibrate(&gram, &chosen, &costs)?;
             }
             let mut svm = self.train(&gram, &chosen, &costs);
+            let note = |margins: &mut [f64], rows: &[usize], predictions: Vec<Prediction>| {
+                for (&row, prediction) in rows.iter().zip(predictions) {
+                    let own = classes_of[row].iter().map(|&class| prediction.margins[class]);
+                    margins[row] = own.fold(f64::INFINITY, f64::min);
+                }
+            };
+            if working.len() < total {
+                let places: Vec<usize> = (0..working.len()).collect();
+                for (rows, places) in working.chunks(BATCH).zip(places.chunks(BATCH)) {
+                    note(&mut margins, rows, svm.predict_gram(&gram, places)?);
+                }
+            }
             drop(gram);
             svm.support.iter_mut().for_each(|row| *row = working[*row]);
-
-            let wrong = self.wrong_rows(&svm, kernel, samples, examples, &waiting)?;
-            let room = capacity - svm.support.len();
             round += 1;
-            if wrong.is_empty() || room < capacity / 20 || round == MAX_ROUNDS {
+            let room = capacity - svm.support.len();
+            let is_last = room < capacity / 20 || round == MAX_ROUNDS;
+
+            // Rows that were far from every margin are scored again only when the rest are right.
+            let outside = order.iter().filter(|row| working.binary_search(row).is_err());
+            let (close, far): (Vec<usize>, Vec<_>) = outside.partition(|&&row| margins[row] < FAR);
+            let support = kernel.prepare(&samples.select(&svm.support)?)?;
+            let mut wrong = Vec::new();
+            for rows in [close, far] {
+                if wrong.is_empty() {
+                    for batch in rows.chunks(BATCH) {
+                        note(&mut margins, batch, svm.predict(&support, &samples.select(batch)?)?);
+                    }
+                    wrong.extend(
+                        rows.into_iter().filter(|&row| margins[row] < 1.0 - self.tolerance),
+                    );
+                }
+            }
+            if wrong.is_empty() || is_last {
                 progress(total - reported);
                 return Ok(Svm { sigmoids, left_out: wrong.len(), ..svm });
             }
             progress((total - reported) / 3);
             reported += (total - reported) / 3;
-
-            // Taking rows in their seeded order, not the worst first, keeps outliers from crowding in.
-            let added = wrong.iter().take(room);
-            let next = distinct(svm.support.iter().chain(added).copied());
-            waiting.extend(&working);
-            waiting.retain(|row| next.binary_search(row).is_err());
-            working = next;
+            working = next_working_set(&svm.support, &wrong, &order, &margins, capacity);
         }
     }
+}
 
-    /// Those of `rows` that are inside a margin of their class, or beyond it.
-    fn wrong_rows(
-        &self,
-        svm: &Svm,
-        kernel: &Kernel,
-        samples: &Samples,
-        examples: &[Example],
-        rows: &[usize],
-    ) -> Result<Vec<usize>> {
-        let support = kernel.prepare(&samples.select(&svm.support)?)?;
-        let mut classes_of = vec![Vec::new(); samples.len()];
-        examples.iter().for_each(|example| classes_of[example.row].push(example.class));
-        let mut wrong = Vec::new();
-        for batch in rows.chunks(BATCH) {
-            let predictions = svm.predict(&support, &samples.select(batch)?)?;
-            for (&row, prediction) in batch.iter().zip(predictions) {
-                let inside = |&class: &usize| prediction.margins[class] < 1.0 - self.tolerance;
-                if classes_of[row].iter().any(inside) {
-                    wrong.push(row);
-                }
-            }
-        }
-        Ok(wrong)
-    }
+/// The support vectors, then as many wrong rows as fit, then rows that may soon be wrong.
+///
+/// Taking rows in their seeded order, not the worst first, keeps outliers from crowding in.
+fn next_working_set(
+    support: &[usize],
+    wrong: &[usize],
+    order: &[usize],
+    margins: &[f64],
+    capacity: usize,
+) -> Vec<usize> {
+    let near = order.iter().filter(|&&row| margins[row] < NEAR);
+    let mut taken = vec![false; margins.len()];
+    let rows = support.iter().chain(wrong).chain(near).copied();
+    distinct(rows.filter(|&row| !std::mem::replace(&mut taken[row], true)).take(capacity))
 }
