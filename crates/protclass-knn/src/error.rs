@@ -3,7 +3,10 @@
 /// ```
 /// use protclass_knn::{Knn, KnnError, Table};
 ///
-/// assert_eq!(Knn::new(Table::zeros(0, 3).view()), Err(KnnError::NoReferences));
+/// let knn = Knn::new(Table::zeros(5, 3).view())?;
+/// let error = knn.nearest(Table::zeros(1, 2).view(), 1).unwrap_err();
+/// assert_eq!(error, KnnError::Dimensions { expected: 3, found: 2 });
+/// # Ok::<(), KnnError>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-use std::{borrow::Cow, collections::BinaryHeap, sync::OnceLock};
+use std::{borrow::Cow, sync::OnceLock};
 
 use protclass_math::{Table, View, row_of, squared_distance};
 use rayon::prelude::*;
@@ -13,6 +13,8 @@ use crate::{
 const FEW_QUERIES: usize = 16;
 /// The sieve saves nothing when more than one reference in so many is wanted.
 const MOST_WANTED: usize = 8;
+/// References whose bounds are held at once, unless k is very large.
+const STRETCH: usize = 8192;
 
 /// A reference point near a query.
 ///
@@ -84,15 +86,16 @@ impl Knn {
             return Ok(rows.par_iter().map(|query| self.measure_all(query, k)).collect());
         }
         let (sieve, order) = self.sieve.get_or_init(|| {
-            // In a scrambled order the k best so far seldom change.
+            // In a scrambled order the first references are a fair sample of them all.
             let order = scrambled(self.points.nrows());
             let points: Vec<&[f32]> = order.iter().map(|&row| self.points.row(row)).collect();
-            (Sieve::new(&points), order)
+            (Sieve::shortened(&points), order)
         });
         let batches = rows.par_chunks(BATCH);
         Ok(batches.flat_map_iter(|queries| self.sift(sieve, order, queries, k)).collect())
     }
 
+    #[inline]
     fn measure(&self, query: &[f32], index: usize) -> Rank {
         (squared_distance(query, self.points.row(index)).sqrt().to_bits(), index)
     }
@@ -100,10 +103,7 @@ impl Knn {
     fn measure_all(&self, query: &[f32], k: usize) -> Vec<Neighbour> {
         let mut ranks: Vec<Rank> =
             (0..self.points.nrows()).map(|index| self.measure(query, index)).collect();
-        if k < ranks.len() {
-            ranks.select_nth_unstable(k);
-            ranks.truncate(k);
-        }
+        keep_best(&mut ranks, k);
         in_order(ranks)
     }
 
@@ -114,27 +114,49 @@ impl Knn {
         queries: &[&[f32]],
         k: usize,
     ) -> Vec<Vec<Neighbour>> {
-        let mut best = vec![BinaryHeap::from(vec![UNSEEN; k]); queries.len()];
-        let mut limits = vec![f64::INFINITY; queries.len()];
-        sieve.batch(queries, Keep::Near).scan(0..order.len(), &mut limits, |pair, limit| {
-            let rank = self.measure(queries[pair.query], order[pair.point]);
-            let best = &mut best[pair.query];
-            if let Some(mut worst) = best.peek_mut().filter(|worst| rank < **worst) {
-                *worst = rank;
+        let mut batch = sieve.batch(queries, Keep::Near);
+        let mut best = vec![Vec::new(); queries.len()];
+        let mut places = Vec::new();
+        let stretch = STRETCH.max(MOST_WANTED * k);
+        for (start, order) in (0..).step_by(stretch).zip(order.chunks(stretch)) {
+            let rows = batch.rows(start..start + order.len());
+            for ((mut row, query), best) in rows.zip(queries).zip(&mut best) {
+                let admit = |best: &mut Vec<Rank>, places: &[usize]| {
+                    best.extend(places.iter().map(|&place| self.measure(query, order[place])));
+                    keep_best(best, k);
+                };
+                if start == 0 {
+                    // The lowest bounds give a limit that is already close to the final one.
+                    row.take_lowest(k + k / 2 + 2, &mut places);
+                    admit(best, &places);
+                }
+                row.within(f64::from_bits(best[k - 1].0).powi(2), &mut places);
+                admit(best, &places);
             }
-            *limit = best.peek().map_or(*limit, |worst| f64::from_bits(worst.0).powi(2));
-        });
-        best.into_iter().map(|best| in_order(best.into_vec())).collect()
+        }
+        best.into_iter().map(in_order).collect()
     }
 }
 
 /// A distance's bits, which sort as distances do, and a reference's row.
 type Rank = (u64, usize);
 
-const UNSEEN: Rank = (f64::INFINITY.to_bits(), usize::MAX);
+/// Keeps the `k` lowest ranks, with the highest of those last.
+fn keep_best(ranks: &mut Vec<Rank>, k: usize) {
+    if k <= ranks.len() {
+        ranks.select_nth_unstable_by_key(k - 1, as_number);
+        ranks.truncate(k);
+    }
+}
+
+/// Numbers compare without a branch, and pairs don't.
+#[inline]
+fn as_number(&(bits, index): &Rank) -> u128 {
+    u128::from(bits) << 64 | index as u128
+}
 
 fn in_order(mut ranks: Vec<Rank>) -> Vec<Neighbour> {
-    ranks.sort_unstable();
+    ranks.sort_unstable_by_key(as_number);
     // Collecting in place would keep the room that all the references took.
     ranks.iter().map(|&(bits, index)| Neighbour { index, distance: f64::from_bits(bits) }).collect()
 }
