@@ -16,12 +16,12 @@ pub(crate) struct Candidate {
     limit: Option<f64>,
 }
 
-/// Goes through the merges from the leaves up. `join` combines what is known of two parts, and
-/// gives the diameter too; it may give anything from the limit up if the diameter is no less.
+/// The root and the compact sets, each after those within it. `join` combines what is known of two
+/// parts, and gives the diameter too; it may give anything from the limit up if that is no more.
 pub(crate) fn select<Part: Default>(
     dendrogram: &Dendrogram,
     mut join: impl FnMut(Part, Part, &Candidate) -> (Part, f64),
-) -> CompactTree {
+) -> Vec<Span> {
     let (gaps, points) = (&dendrogram.gaps, dendrogram.places.len());
     let mut spans = Vec::new();
     // Parts that wait for the one on their right, with their first places.
@@ -43,7 +43,7 @@ pub(crate) fn select<Part: Default>(
     if points == 1 {
         spans.push(Span::new(0..1, 0.0, f64::INFINITY));
     }
-    CompactTree::arrange(dendrogram, spans)
+    spans
 }
 
 /// Points with a distance between every two.
@@ -66,7 +66,7 @@ struct Extent {
 /// As [`select`], but measures a diameter only when no distance seen so far rules the set out.
 pub(crate) fn select_lazily(dendrogram: &Dendrogram, distances: &impl Distances) -> CompactTree {
     let order = dendrogram.order();
-    select(dendrogram, |left: Extent, right: Extent, candidate| {
+    let spans = select(dendrogram, |left: Extent, right: Extent, candidate| {
         let Range { start, end } = candidate.places;
         let across = distances.between(order[start], order[end - 1]);
         let mut floor =
@@ -86,5 +86,6 @@ pub(crate) fn select_lazily(dendrogram: &Dendrogram, distances: &impl Distances)
             measured = start..end;
         }
         (Extent { floor, measured }, floor)
-    })
+    });
+    CompactTree::arrange(dendrogram, spans)
 }

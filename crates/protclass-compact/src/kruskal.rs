@@ -14,6 +14,7 @@ impl Edge {
         Self { weight: weight.abs(), a: a as u32, b: b as u32 }
     }
 
+    #[inline]
     fn key(&self) -> u64 {
         self.weight.to_bits()
     }
@@ -31,7 +32,7 @@ pub(crate) struct Forest {
 }
 
 impl Forest {
-    /// Merges along `edges`, and leaves them in another order.
+    /// Merges along `edges`. They are left in another order, with those taken turned into loops.
     ///
     /// Only the lightest are sorted. Those that then lie within one part are set aside, and so on
     /// with the rest (Osipov, Sanders and Singler's Filter-Kruskal).
@@ -41,15 +42,15 @@ impl Forest {
             merges: Vec::with_capacity(points),
             offsets: Vec::with_capacity(points),
         };
-        let mut batch = points;
-        while !edges.is_empty() && forest.merges.len() + 1 < points {
+        let mut batch = points.saturating_mul(2);
+        while !edges.is_empty() {
             let light = edges.len().min(batch);
             if light < edges.len() {
                 edges.select_nth_unstable_by_key(light, Edge::key);
             }
             let (light, heavy) = edges.split_at_mut(light);
             light.sort_unstable_by_key(Edge::key);
-            light.iter().for_each(|&edge| forest.merge(edge));
+            light.iter_mut().for_each(|edge| forest.merge(edge));
             edges = forest.still_crossing(heavy);
             batch = batch.saturating_mul(2);
         }
@@ -57,8 +58,8 @@ impl Forest {
     }
 
     fn still_crossing<'a>(&mut self, edges: &'a mut [Edge]) -> &'a mut [Edge] {
-        if edges.is_empty() {
-            return edges;
+        if edges.is_empty() || self.merges.len() + 1 == self.parents.len() {
+            return &mut [];
         }
         let roots: Vec<u32> = (0..self.parents.len()).map(|p| self.root(p as u32)).collect();
         let mut kept = 0;
@@ -70,6 +71,7 @@ impl Forest {
         &mut edges[..kept]
     }
 
+    #[inline]
     fn root(&mut self, mut point: u32) -> u32 {
         while let Ok(parent) = u32::try_from(self.parents[point as usize]) {
             let Ok(above) = u32::try_from(self.parents[parent as usize]) else { return parent };
@@ -79,7 +81,8 @@ impl Forest {
         point
     }
 
-    fn merge(&mut self, edge: Edge) {
+    #[inline]
+    fn merge(&mut self, edge: &mut Edge) {
         let (a, b) = (self.root(edge.a) as usize, self.root(edge.b) as usize);
         if a != b {
             let (large, small) = if self.parents[a] <= self.parents[b] { (a, b) } else { (b, a) };
@@ -87,24 +90,27 @@ impl Forest {
             self.offsets.push(self.parents[large].unsigned_abs());
             self.parents[large] += self.parents[small];
             self.parents[small] = large as i32;
+            edge.b = edge.a;
         }
     }
 
     /// Lays the points in a row. Parts that no edge connects merge last, at infinity.
     pub(crate) fn into_dendrogram(mut self) -> Dendrogram {
         let points = self.parents.len();
-        if self.merges.len() + 1 < points {
-            (1..points).for_each(|point| self.merge(Edge::new(0, point, f64::INFINITY)));
+        for point in 1..points {
+            if self.parents[point] < 0 {
+                self.merge(&mut Edge::new(0, point, f64::INFINITY));
+            }
         }
         let mut places = vec![0; points];
         let mut gaps = vec![f64::INFINITY; points + 1];
-        let mut ranks = vec![0; points];
-        for (rank, (merge, offset)) in self.merges.iter().zip(&self.offsets).enumerate().rev() {
-            let place = places[merge.a as usize] + offset;
-            places[merge.b as usize] = place;
-            (gaps[place as usize], ranks[place as usize]) = (merge.weight, rank as u32);
+        let mut splits = self.offsets;
+        for (merge, split) in self.merges.iter().zip(&mut splits).rev() {
+            *split += places[merge.a as usize];
+            places[merge.b as usize] = *split;
+            gaps[*split as usize] = merge.weight;
         }
-        Dendrogram { places, gaps, ranks }
+        Dendrogram { places, gaps, splits }
     }
 }
 
@@ -115,8 +121,8 @@ pub(crate) struct Dendrogram {
     pub(crate) places: Vec<u32>,
     /// The weight of the merge just before each place, with infinity at both ends of the row.
     pub(crate) gaps: Vec<f64>,
-    /// How many merges came before the one just before each place.
-    pub(crate) ranks: Vec<u32>,
+    /// For each merge in turn, the first place of the part that joined.
+    pub(crate) splits: Vec<u32>,
 }
 
 impl Dendrogram {

@@ -1,4 +1,10 @@
-use protclass_math::View;
+use std::borrow::Cow;
+
+use protclass_math::{
+    View,
+    nalgebra::{DMatrixView, Dyn, U1},
+    row_of,
+};
 use rayon::prelude::*;
 
 use crate::{
@@ -9,7 +15,9 @@ use crate::{
 };
 
 /// The side of the squares in which a matrix is compared with its transpose.
-const BLOCK: usize = 64;
+const BLOCK: usize = 256;
+/// Values in a cache line.
+const LINE: usize = 8;
 
 impl CompactTree {
     /// The tree of a square matrix of distances, which must be exactly symmetric with zeros on its
@@ -29,12 +37,14 @@ impl CompactTree {
             return Err(CompactError::NotSquare { rows, columns });
         }
         check_count(rows)?;
-        check_symmetry(matrix)?;
-        // Either triangle will do, so read along whichever way is contiguous.
-        if matrix.strides().1 <= matrix.strides().0 {
-            Triangle(|a, b| matrix[(a, b)]).build(rows)
+        if matrix.strides().0 == 1 {
+            // Either triangle will do, so read along whichever way is contiguous.
+            let matrix: DMatrixView<f64> = matrix.as_view::<Dyn, Dyn, U1, Dyn>();
+            let lines = (0..rows).map(|column| matrix.column(column).data.into_slice());
+            from_lines(&lines.collect::<Vec<_>>(), |a, b| matrix[(a, b)])
         } else {
-            Triangle(|a, b| matrix[(b, a)]).build(rows)
+            let lines: Vec<Cow<[f64]>> = (0..rows).map(|row| row_of(&matrix, row)).collect();
+            from_lines(&lines.iter().map(AsRef::as_ref).collect::<Vec<_>>(), |a, b| matrix[(a, b)])
         }
     }
 
@@ -51,94 +61,124 @@ impl CompactTree {
         if points * (points - 1) / 2 != distances.len() {
             return Err(CompactError::NotTriangular(distances.len()));
         }
-        Triangle(|a, b| distances[a * (2 * points - a - 3) / 2 + b - 1]).build(points)
+        let mut rest = distances;
+        Triangle::build((0..points).rev().filter_map(|len| rest.split_off(..len)).collect())
     }
 }
 
-fn check_symmetry(matrix: View<'_, f64>) -> Result<(), CompactError> {
-    let points = matrix.nrows();
-    if let Some(point) = (0..points).find(|&point| matrix[(point, point)] != 0.0) {
-        return Err(CompactError::Diagonal { point, value: matrix[(point, point)] });
+/// `lines` are the rows or the columns of the square `matrix`.
+fn from_lines(
+    lines: &[&[f64]],
+    matrix: impl Fn(usize, usize) -> f64,
+) -> Result<CompactTree, CompactError> {
+    if let Some(point) = (0..lines.len()).find(|&point| lines[point][point] != 0.0) {
+        return Err(CompactError::Diagonal { point, value: lines[point][point] });
     }
-    let block = |start: usize| start..points.min(start + BLOCK);
-    let first_mismatch = |top: usize| {
-        (top..points).step_by(BLOCK).find_map(|left| {
+    if let Some((a, b)) = asymmetry(lines) {
+        let (forth, back) = (matrix(a, b), matrix(b, a));
+        check_distance(a, b, forth).and(check_distance(b, a, back))?;
+        return Err(CompactError::Asymmetric { a, b, forth, back });
+    }
+    Triangle::build(lines.iter().enumerate().map(|(a, line)| &line[a + 1..]).collect())
+}
+
+/// A pair of points whose two distances differ.
+fn asymmetry(lines: &[&[f64]]) -> Option<(usize, usize)> {
+    let block = |start: usize| start..lines.len().min(start + BLOCK);
+    (0..lines.len()).into_par_iter().step_by(BLOCK).find_map_first(|top| {
+        // Memory is quick only when read in order, so the mirror image is copied out before it is
+        // read across. The padding spreads its rows over the cache.
+        let mut mirror = vec![[0.0; BLOCK + LINE]; block(top).len()];
+        (top..lines.len()).step_by(BLOCK).find_map(|left| {
+            for (copy, b) in mirror.iter_mut().zip(block(left)) {
+                copy[..block(top).len()].copy_from_slice(&lines[b][block(top)]);
+            }
             block(top).find_map(|a| {
-                block(left).find(|&b| matrix[(a, b)] != matrix[(b, a)]).map(|b| (a, b))
+                let mut pairs = lines[a][block(left)].iter().zip(&mirror);
+                pairs.position(|(&forth, copy)| forth != copy[a - top]).map(|b| (a, left + b))
             })
         })
-    };
-    let tops = (0..points).into_par_iter().step_by(BLOCK);
-    let Some((a, b)) = tops.find_map_first(first_mismatch) else { return Ok(()) };
-    let (forth, back) = (matrix[(a, b)], matrix[(b, a)]);
-    check_distance(a, b, forth).and(check_distance(b, a, back))?;
-    Err(CompactError::Asymmetric { a, b, forth, back })
+    })
 }
 
-/// The distance from a point to a later one. It is quickest with the first fixed.
-struct Triangle<F>(F);
+struct Triangle<'a> {
+    /// Each point's distances to the later points.
+    tails: Vec<&'a [f64]>,
+    /// The longest of them all.
+    diameter: f64,
+}
 
-impl<F: Fn(usize, usize) -> f64 + Sync> Triangle<F> {
-    fn build(&self, points: usize) -> Result<CompactTree, CompactError> {
-        let mut edges = self.single_linkage(points)?;
-        Ok(select_lazily(&Dendrogram::new(points, &mut edges), self))
-    }
-
-    /// Sibson's SLINK, from the last point to the first, because it reads each row once and in
-    /// order. Each point gets the height at which it first meets an earlier one, and the earliest
-    /// one that it meets there.
-    fn single_linkage(&self, points: usize) -> Result<Vec<Edge>, CompactError> {
-        let mut targets = vec![0_u32; points];
-        let mut heights = vec![f64::INFINITY; points];
-        let mut reach = vec![0.0; points];
-        for new in (0..points).rev() {
-            let mut valid = true;
-            for (old, reach) in reach.iter_mut().enumerate().skip(new + 1) {
-                *reach = self.0(new, old);
-                valid &= *reach >= 0.0;
-            }
-            if !valid {
-                (new + 1..points).try_for_each(|old| check_distance(new, old, reach[old]))?;
-            }
-            targets[new] = new as u32;
-            for old in (new + 1..points).rev() {
-                let (target, mut onward) = (targets[old] as usize, reach[old]);
-                if onward <= heights[old] {
-                    std::mem::swap(&mut onward, &mut heights[old]);
-                    targets[old] = new as u32;
-                }
-                if onward < reach[target] {
-                    reach[target] = onward;
-                }
-            }
-            for old in new + 1..points {
-                if heights[old] >= heights[targets[old] as usize] {
-                    targets[old] = new as u32;
-                }
-            }
+impl<'a> Triangle<'a> {
+    fn build(tails: Vec<&'a [f64]>) -> Result<CompactTree, CompactError> {
+        let points = tails.len();
+        let (mut targets, mut heights) = (vec![0; points], vec![f64::INFINITY; points]);
+        let (mut reach, mut diameter) = (vec![0.0; points], 0.0_f64);
+        for (new, tail) in tails.iter().enumerate().rev() {
+            reach[new + 1..].copy_from_slice(tail);
+            diameter = diameter.max(checked_maximum(new, &reach[new + 1..])?);
+            insert(new, &mut reach, &mut targets, &mut heights);
         }
-        Ok((1..points).map(|p| Edge::new(p, targets[p] as usize, heights[p])).collect())
+        let edge = |point: usize| Edge::new(point, targets[point] as usize, heights[point]);
+        let mut edges: Vec<Edge> = (1..points).map(edge).collect();
+        Ok(select_lazily(&Dendrogram::new(points, &mut edges), &Self { tails, diameter }))
     }
 
     /// The longest distance from one of `rows` to a later one of the sorted `columns`.
     fn longest_onward(&self, rows: &[usize], columns: &[usize]) -> f64 {
         let longest_from = |&a: &usize| {
-            let later = &columns[columns.partition_point(|&b| b <= a)..];
+            let (tail, later) = (self.tails[a], &columns[columns.partition_point(|&b| b <= a)..]);
             // Bits compare as distances do, and sooner.
-            later.iter().map(|&b| self.0(a, b).abs().to_bits()).max()
+            later.iter().map(|&b| tail[b - a - 1].abs().to_bits()).max()
         };
-        f64::from_bits(
-            rows.par_iter().with_min_len(256).filter_map(longest_from).max().unwrap_or(0),
-        )
+        let longest = rows.par_iter().with_min_len(BLOCK).filter_map(longest_from).max();
+        f64::from_bits(longest.unwrap_or(0))
     }
 }
 
-impl<F: Fn(usize, usize) -> f64 + Sync> Distances for Triangle<F> {
+/// The longest of a point's distances to the later points, if all are valid.
+fn checked_maximum(point: usize, tail: &[f64]) -> Result<f64, CompactError> {
+    let (lines, rest) = tail.as_chunks::<LINE>();
+    let mut longest = [0.0; LINE];
+    for line in lines {
+        for (longest, &value) in longest.iter_mut().zip(line) {
+            *longest = if *longest > value { *longest } else { value };
+        }
+    }
+    if !tail.iter().fold(true, |valid, &value| valid & (value >= 0.0)) {
+        tail.iter().zip(point + 1..).try_for_each(|(&value, b)| check_distance(point, b, value))?;
+    }
+    Ok(longest.iter().chain(rest).fold(0.0, |longest, &value| value.max(longest)))
+}
+
+/// One step of Sibson's SLINK, which reads each row of the matrix once and in order. Every point
+/// after `new` has an edge to an earlier target, at some height, and these edges connect what the
+/// distances do. `reach` has the distances from `new`, and is overwritten.
+fn insert(new: usize, reach: &mut [f64], targets: &mut [u32], heights: &mut [f64]) {
+    let (targets, heights) = (&mut targets[..reach.len()], &mut heights[..reach.len()]);
+    targets[new] = new as u32;
+    for old in (new + 1..reach.len()).rev() {
+        // Of the edges from `old` to its target and to `new`, it keeps the lighter, and the other
+        // moves to between those two.
+        let (target, mut onward) = (targets[old] as usize, reach[old]);
+        if onward <= heights[old] {
+            std::mem::swap(&mut onward, &mut heights[old]);
+            targets[old] = new as u32;
+        }
+        let reach = &mut reach[target];
+        *reach = if onward < *reach { onward } else { *reach };
+    }
+}
+
+impl Distances for Triangle<'_> {
+    #[inline]
     fn between(&self, a: usize, b: usize) -> f64 {
-        self.0(a.min(b), a.max(b))
+        self.tails[a.min(b)][a.abs_diff(b) - 1]
     }
 
     fn longest(&self, new: &[usize], old: &[usize], floor: f64) -> f64 {
+        if new.len() + old.len() == self.tails.len() {
+            return self.diameter;
+        }
         let (mut new, mut all) = (new.to_vec(), [new, old].concat());
         new.sort_unstable();
         all.sort_unstable();

@@ -48,14 +48,17 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    #[inline]
     pub(crate) fn new(places: Range<usize>, diameter: f64, separation: f64) -> Self {
         Self { start: places.start as u32, end: places.end as u32, parent: 0, diameter, separation }
     }
 
+    #[inline]
     pub(crate) fn places(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
+    #[inline]
     pub(crate) fn key(&self) -> (u32, Reverse<u32>) {
         (self.start, Reverse(self.end))
     }
@@ -90,38 +93,48 @@ impl CompactTree {
         (1..self.spans.len()).map(|index| CompactSet::new(self, Node::Span(index)))
     }
 
-    /// Makes a tree of runs in a dendrogram's row, which come each after those within it. The
-    /// row's order is an accident of ties, so the points are laid out afresh, lowest first.
+    /// Makes a tree of runs in a dendrogram's row. The row's order is an accident of ties, so the
+    /// points are laid out afresh, lowest first. The loops jump about in memory, and have no
+    /// branches so that their cache misses overlap.
     pub(crate) fn arrange(dendrogram: &Dendrogram, mut spans: Vec<Span>) -> Self {
-        const UNPLACED: u32 = u32::MAX;
         let Dendrogram { places, gaps, .. } = dendrogram;
         spans.sort_unstable_by_key(Span::key);
         let parents = nest(&mut spans, places.len());
 
-        // The first free place in each set.
-        let mut free = vec![UNPLACED; spans.len()];
-        free[0] = 0;
-        let mut members = vec![0; places.len()];
-        let mut leaves = Vec::with_capacity(places.len());
-        let mut path = Vec::new();
-        for (point, &old) in places.iter().enumerate() {
-            let old = old as usize;
-            let mut parent = parents[old] as usize;
-            while free[parent] == UNPLACED {
-                path.push(parent);
-                parent = spans[parent].parent as usize;
-            }
-            while let Some(child) = path.pop() {
-                let (start, size) = (free[parent], spans[child].end - spans[child].start);
-                (spans[child].start, spans[child].end) = (start, start + size);
-                (free[parent], free[child]) = (start + size, start);
-                parent = child;
-            }
-            let place = free[parent];
-            free[parent] += 1;
-            members[place as usize] = point;
-            leaves.push(Leaf { place, parent: 0, separation: gaps[old].min(gaps[old + 1]) });
+        // For each point, the parent and the size of the largest node whose lowest point it is.
+        let mut heads: Vec<(u32, u32)> = places.iter().map(|&p| (parents[p as usize], 1)).collect();
+        let mut lowest = vec![u32::MAX; spans.len()];
+        for (point, &(parent, _)) in heads.iter().enumerate().rev() {
+            lowest[parent as usize] = point as u32;
         }
+        for (index, span) in spans.iter().enumerate().rev() {
+            lowest[span.parent as usize] = lowest[span.parent as usize].min(lowest[index]);
+        }
+        // How much of each span is laid out, beginning with its first child.
+        let mut used = vec![0; spans.len()];
+        for (index, span) in spans.iter().enumerate().rev() {
+            let head = &mut heads[lowest[index] as usize];
+            used[index] = std::mem::replace(head, (span.parent, span.end - span.start)).1;
+        }
+        let mut moved = parents;
+        moved[0] = 0;
+        for (point, &(parent, size)) in heads.iter().enumerate().skip(1) {
+            moved[point] = moved[lowest[parent as usize] as usize] + used[parent as usize];
+            used[parent as usize] += size;
+        }
+
+        for (span, &point) in spans.iter_mut().zip(&lowest) {
+            let start = moved[point as usize];
+            (span.start, span.end) = (start, start + span.end - span.start);
+        }
+        let mut members = vec![0; places.len()];
+        moved.iter().enumerate().for_each(|(point, &place)| members[place as usize] = point);
+        let leaf = |(&old, &place): (&u32, &u32)| Leaf {
+            place,
+            parent: 0,
+            separation: gaps[old as usize].min(gaps[old as usize + 1]),
+        };
+        let leaves = places.iter().zip(&moved).map(leaf).collect();
         spans.sort_unstable_by_key(Span::key);
         Self::link(members, leaves, spans)
     }

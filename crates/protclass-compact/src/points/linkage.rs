@@ -26,7 +26,7 @@ pub(super) fn connect<T: Coordinate>(points: &[&[T]]) -> Vec<Edge> {
     let sample = points.len() / SAMPLE;
     let mut edges = connect(&points[..sample]);
     edges.extend(hang_on_sample(points, sample));
-    let draft = Dendrogram::new(points.len(), &mut edges);
+    let draft = Dendrogram::new(points.len(), &mut edges.clone());
     edges.extend(Draft::new(points, &draft).shortcuts());
     Forest::new(points.len(), &mut edges).merges
 }
