@@ -12,6 +12,8 @@ use crate::{
 
 /// Up to this short side, even an `f32` table is decomposed fully and in double precision.
 const SMALL: usize = 256;
+/// Up to this size, decomposing a Gram matrix fully costs less than iterating on it.
+const FULL: usize = 600;
 /// Up to this short side, forming the Gram matrix costs less than iterating over the table.
 const MEDIUM: usize = 1200;
 /// Steps on a Gram matrix are cheap, so they go on until rounding error is all that is left.
@@ -57,7 +59,7 @@ fn by_gram<T: Real, U: Real>(
     let size = gram.nrows();
     let total = (0..size).map(|i| gram.row(i)[i]).sum();
     let cut = cut::<T, U>(params, total);
-    let (values, mut vectors) = if is_single::<U>() {
+    let (values, mut vectors) = if is_single::<U>() && size > FULL {
         let multiply = |vectors: &Table<f64>| lanczos::product(vectors.into(), (&gram).into());
         // Rows of zeros are replaced by random ones.
         let tolerance = params.tolerance.min(GRAM_TOLERANCE);

@@ -63,7 +63,7 @@ pub(crate) fn leading(
     // The matrix in that basis: the rows of its lower triangle.
     let mut reduced: Vec<Vec<f64>> = Vec::new();
     let mut earlier_values: Vec<f64> = Vec::new();
-    let mut block = start;
+    let (mut block, mut next_check) = (start, 0);
     loop {
         if block.nrows() > size - reduced.len() {
             block = block.select(&Vec::from_iter(0..size - reduced.len()));
@@ -81,11 +81,14 @@ pub(crate) fn leading(
         reduced.extend(overlaps.rows().map(<[f64]>::to_vec));
 
         let found = reduced.len();
-        let diagonal = Vec::from_iter((0..found).map(|i| reduced[i][i]));
-        let exhausted = found == size || diagonal[found - 1] <= cut.noise;
-        if !exhausted && found < cut.most && diagonal.iter().sum::<f64>() <= cut.sum {
+        let trace: f64 = (0..found).map(|i| reduced[i][i]).sum();
+        let exhausted = reduced[found - 1][found - 1] <= cut.noise;
+        let could_suffice = exhausted || found >= cut.most || trace > cut.sum;
+        // Spacing the checks out keeps their total cost near that of the last.
+        if found < size && !(could_suffice && found >= next_check) {
             continue;
         }
+        next_check = found + found / 6;
         let matrix = Table::from_fn(found, found, |i, j| reduced[i.max(j)][i.min(j)]);
         let (values, vectors) = exact(&matrix, cut)?;
         let explained: f64 = values.iter().sum();
