@@ -87,6 +87,19 @@ impl Alignment {
         self.columns().filter_map(|(position, residue)| position.zip(residue))
     }
 
+    /// Calls `visit` with the query's and the target's code in each column without a gap.
+    pub(crate) fn for_each_pair(&self, query: &[u8], mut visit: impl FnMut(u8, u8)) {
+        let (mut query, mut target) = (&query[self.query_range.clone()], &self.target_residues[..]);
+        for (len, in_query, in_target) in self.operations.iter().map(|operation| operation.parts())
+        {
+            if in_query && in_target {
+                query[..len].iter().zip(target).for_each(|(&a, &b)| visit(a, b));
+            }
+            query = &query[len * usize::from(in_query)..];
+            target = &target[len * usize::from(in_target)..];
+        }
+    }
+
     /// The query's and the target's letters, with `-` for a gap.
     pub fn rows(&self, query: &Sequence) -> [String; 2] {
         let letter = |code: Option<u8>| code.map_or('-', |code| char::from(letter_of(code)));

@@ -4,51 +4,17 @@
 //! the row above, a deletion from the next lane, and insertions from a running maximum along the
 //! row. Every row is kept, and the path is read back from the scores alone.
 
-use std::ops::Range;
-
 use fearless_simd::{SimdIntElement, dispatch, prelude::*};
 use protclass_math::simd_level;
 
 use crate::{
     Alignment, Operation,
+    band::{Band, LANES},
     scoring::{BORDER, GAP_OPEN, score},
 };
 
-/// Bands are whole multiples of the widest vector, so every processor fills the same cells.
-pub(crate) const LANES: usize = 32;
-
-/// The diagonals from `first` on. A diagonal is a query position less a target position.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Band {
-    pub(crate) first: isize,
-    pub(crate) width: usize,
-}
-
-impl Band {
-    /// The narrowest band with `lowest..=highest` in its middle.
-    pub(crate) fn around(lowest: isize, highest: isize) -> Self {
-        let span = highest.abs_diff(lowest) + 1;
-        let width = span.next_multiple_of(LANES);
-        Self { first: lowest - (width - span) as isize / 2, width }
-    }
-
-    /// The target positions at which the band meets the query.
-    fn rows(self, query_len: usize, target_len: usize) -> Range<usize> {
-        let clamp = |row: isize| row.clamp(0, target_len as isize) as usize;
-        clamp(1 - self.first - self.width as isize)..clamp(query_len as isize - self.first)
-    }
-
-    /// The whole vectors of a row that meet the query.
-    #[inline(always)]
-    fn lanes(self, row: usize, query_len: usize) -> Range<usize> {
-        let clamp = |lane: isize| lane.clamp(0, self.width as isize) as usize;
-        let start = -(row as isize + self.first);
-        clamp(start) / LANES * LANES..clamp(start + query_len as isize).next_multiple_of(LANES)
-    }
-}
-
 /// Aligns one query with one target after another.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Aligner<'a> {
     query: &'a [u8],
     narrow: Matrix<i16>,
@@ -56,8 +22,10 @@ pub(crate) struct Aligner<'a> {
 }
 
 impl<'a> Aligner<'a> {
-    pub(crate) fn new(query: &'a [u8]) -> Self {
-        Self { query, narrow: Matrix::default(), wide: Matrix::default() }
+    pub(crate) fn set_query(&mut self, query: &'a [u8]) {
+        self.query = query;
+        self.narrow.profile.clear();
+        self.wide.profile.clear();
     }
 
     /// The best alignment in the band and its score, if that is positive and at least `min_score`.
@@ -128,7 +96,7 @@ impl<T: SimdIntElement + From<i8> + Into<i32>> Matrix<T> {
         let splat = |value: i32| V::splat(simd, T::from(value as i8));
         let (zero, one, open) = (splat(0), splat(1), splat(GAP_OPEN));
         let (ramp, step) = (V::from_fn(simd, |lane| T::from(lane as i8)), splat(V::LEN as i32));
-        let (mut end, mut best, mut filled) = (End::default(), zero, 0);
+        let (mut end, mut filled) = (End::default(), 0);
         for row in rows {
             let lanes = band.lanes(row, query.len());
             let first = (row + lanes.start + LANES).wrapping_add_signed(band.first);
@@ -158,7 +126,6 @@ impl<T: SimdIntElement + From<i8> + Into<i32>> Matrix<T> {
                 cell.store_slice(&mut cells[here.clone()]);
                 (deletion.max(direct - open) - one).store_slice(&mut deletions[here]);
             }
-            best = best.max(row_best);
             let score = row_best.reduce_max().into();
             end.row = std::hint::select_unpredictable(score > end.score, row, end.row);
             end.score = end.score.max(score);
@@ -185,21 +152,21 @@ impl<T: SimdIntElement + From<i8> + Into<i32>> Matrix<T> {
         }
     }
 
+    /// The best score of an alignment that ends with `i` query and `j` target residues used.
+    #[inline(always)]
+    fn cell(&self, band: Band, first_row: usize, query_len: usize, i: usize, j: usize) -> i32 {
+        let lane = (i as isize - j as isize - band.first) as usize;
+        if i == 0 || j <= first_row || lane >= band.width {
+            return 0;
+        }
+        let skipped = band.lanes(j - 1, query_len).start;
+        self.cells[self.row_starts[j - 1 - first_row] + lane - skipped].into()
+    }
+
     /// Follows the best path back from its end.
     fn trace(&self, query: &[u8], target: &[u8], band: Band, end: End) -> Alignment {
         let first_row = band.rows(query.len(), target.len()).start;
-        // The best score of an alignment that ends with `i` query and `j` target residues used.
-        let cell = |i: usize, j: usize| -> i32 {
-            if i == 0 || j <= first_row {
-                return 0;
-            }
-            let lanes = band.lanes(j - 1, query.len());
-            let lane = (i as isize - j as isize - band.first) as usize;
-            if !lanes.contains(&lane) {
-                return 0;
-            }
-            self.cells[self.row_starts[j - 1 - first_row] + lane - lanes.start].into()
-        };
+        let cell = |i, j| self.cell(band, first_row, query.len(), i, j);
         let target_end = end.row + 1;
         let leftmost = (target_end as isize + band.first).max(1) as usize;
         let query_end = (leftmost..=query.len())
@@ -210,7 +177,7 @@ impl<T: SimdIntElement + From<i8> + Into<i32>> Matrix<T> {
         let mut operations = Vec::new();
         while left > 0 {
             let matched = score(query[i - 1], target[j - 1]);
-            if cell(i - 1, j - 1) + matched == left {
+            if self.cell(band, first_row, query.len(), i - 1, j - 1) + matched == left {
                 (i, j, left) = (i - 1, j - 1, left - matched);
                 match operations.last_mut() {
                     Some(Operation::Match(len)) => *len += 1,

@@ -7,8 +7,10 @@ use rayon::prelude::*;
 
 use crate::{
     Hit, SearchError, SearchParams,
+    banded::Aligner,
     candidates::{Shortlists, Target},
     chain::chain,
+    filter::{REACH, keep_similar},
     gapped::align_candidates,
     join::{Joiner, MAX_BLOCK_TARGETS},
     preset::{Preset, tune},
@@ -33,7 +35,7 @@ pub(crate) fn search_stream(
     queries: &[&[u8]],
     database: &mut (dyn Iterator<Item = Protein> + Send),
 ) -> Result<Vec<Vec<Hit>>, SearchError> {
-    let query_residues = queries.iter().map(|query| query.len() + 1).sum();
+    let query_residues = queries.iter().map(|query| query.len() + REACH).sum();
     if query_residues > MAX_QUERY_RESIDUES {
         return Err(SearchError::TooManyQueries(query_residues));
     }
@@ -68,7 +70,8 @@ pub(crate) fn search_resident(
         let shortlists = shortlist(params, &batch, &mut targets, block_residues);
         align_all(params, &batch, shortlists, residues)
     };
-    let batches = batches(queries.iter().copied(), BATCH_RESIDUES, usize::MAX, |query| query.len());
+    let batches =
+        batches(queries.iter().copied(), BATCH_RESIDUES, usize::MAX, |query| query.len() + REACH);
     batches.flat_map(search_batch).collect()
 }
 
@@ -123,8 +126,10 @@ fn scan(
         return scan(queries, preset, second, joiner, shortlists);
     };
     let mut extender = Extender::default();
-    for (target, matches) in block.iter().zip(matches) {
-        let segments = extender.segments(queries, preset, target.codes(), &matches);
+    let mut padded = Vec::new();
+    for (target, matches) in block.iter().zip(matches).filter(|(_, matches)| !matches.is_empty()) {
+        keep_similar(queries, preset, target.codes(), matches, &mut padded);
+        let segments = extender.segments(queries, preset, target.codes(), matches);
         for segments in segments.chunk_by_mut(|a, b| a.query == b.query) {
             shortlists.offer(segments[0].query as usize, target, chain(segments));
         }
@@ -138,5 +143,8 @@ fn align_all(
     residues: u64,
 ) -> Vec<Vec<Hit>> {
     let work = shortlists.into_sorted().zip(queries);
-    work.map(|(candidates, query)| align_candidates(params, query, &candidates, residues)).collect()
+    work.map_init(Aligner::default, |aligner, (candidates, query)| {
+        align_candidates(aligner, params, query, &candidates, residues)
+    })
+    .collect()
 }

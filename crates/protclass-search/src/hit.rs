@@ -46,7 +46,8 @@ impl Hit {
         alignment: Alignment,
         residues: u64,
     ) -> Self {
-        let is_identical = |&(at, code): &(usize, u8)| query[at] == code && code != UNKNOWN;
+        let mut identical = 0;
+        alignment.for_each_pair(query, |a, b| identical += u32::from((a == b) & (a != UNKNOWN)));
         let bit_score = statistics::adjusted_bits(query, target, score, &alignment);
         Self {
             target: 0,
@@ -55,8 +56,7 @@ impl Hit {
             score,
             bit_score,
             evalue: statistics::evalue(bit_score, query.len(), residues),
-            identity: alignment.pairs().filter(is_identical).count() as f32
-                / alignment.len() as f32,
+            identity: identical as f32 / alignment.len() as f32,
             query_coverage: alignment.query_range.len() as f32 / query.len() as f32,
             target_coverage: alignment.target_range.len() as f32 / target.len() as f32,
             alignment,

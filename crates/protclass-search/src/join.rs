@@ -16,6 +16,8 @@ const POSITION_BITS: u32 = MAX_SEQUENCE_LENGTH.next_power_of_two().ilog2();
 pub(crate) const MAX_BLOCK_TARGETS: usize = 1 << (u32::BITS - POSITION_BITS);
 /// A block with more matches is split, which bounds memory when all proteins are alike.
 const MAX_MATCHES: usize = 1 << 22;
+/// The matches that a target's buffer keeps room for from one block to the next.
+const KEPT_CAPACITY: usize = 1024;
 
 /// Equal seeds with similar fingerprints.
 #[derive(Debug, Clone, Copy)]
@@ -30,6 +32,7 @@ pub(crate) struct Joiner {
     seeder: Seeder,
     seeds: Vec<Seed>,
     table: SeedTable,
+    matches: Vec<Vec<SeedMatch>>,
 }
 
 impl Joiner {
@@ -41,18 +44,22 @@ impl Joiner {
         queries: &Queries,
         preset: &Preset,
         block: &[Target],
-    ) -> Option<Vec<Vec<SeedMatch>>> {
-        let mut matches = vec![Vec::new(); block.len()];
+    ) -> Option<&mut [Vec<SeedMatch>]> {
+        self.matches.resize(block.len(), Vec::new());
+        for matches in &mut self.matches {
+            matches.clear();
+            matches.shrink_to(KEPT_CAPACITY);
+        }
         let mut room = if block.len() > 1 { MAX_MATCHES } else { usize::MAX };
         for (&shape, query_table) in preset.shapes.iter().zip(&queries.tables) {
             dispatch!(simd_level(), _simd => self.collect_seeds(block, shape, query_table));
             self.table.fill(&self.seeds);
             let (targets, limit) = (&self.table, preset.max_distance);
             room = dispatch!(simd_level(), simd => {
-                compare(simd, query_table, targets, limit, room, &mut matches)
+                compare(simd, query_table, targets, limit, room, &mut self.matches)
             })?;
         }
-        Some(matches)
+        Some(&mut self.matches)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use protclass_seq::UNKNOWN;
 use rayon::prelude::*;
 
 use crate::{
+    filter::REACH,
     mask::masked,
     preset::Preset,
     scoring::BORDER,
@@ -15,7 +16,7 @@ const MAX_REPEATS: u8 = 12;
 
 #[derive(Debug)]
 pub(crate) struct Queries {
-    /// All queries, each between two [`BORDER`]s. A seed's place is a position here.
+    /// All queries, with [`BORDER`]s around each. A seed's place is a position here.
     pub(crate) codes: Vec<u8>,
     starts: Vec<u32>,
     /// The seeds of each shape.
@@ -24,11 +25,11 @@ pub(crate) struct Queries {
 
 impl Queries {
     pub(crate) fn new(queries: &[&[u8]], preset: &Preset) -> Self {
-        let (mut codes, mut starts) = (vec![BORDER], Vec::with_capacity(queries.len()));
+        let (mut codes, mut starts) = (vec![BORDER; REACH], Vec::with_capacity(queries.len()));
         for query in queries {
             starts.push(codes.len() as u32);
             codes.extend_from_slice(query);
-            codes.push(BORDER);
+            codes.extend_from_slice(&[BORDER; REACH]);
         }
         let masked: Vec<_> = queries.par_iter().map(|query| masked(query)).collect();
         let table = |&shape| index(queries, &masked, &starts, shape);

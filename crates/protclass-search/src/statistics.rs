@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use protclass_seq::{BLOSUM62, RESIDUE_COUNT};
+use protclass_seq::RESIDUE_COUNT;
 
 use crate::{
     Alignment, Operation,
@@ -19,17 +19,31 @@ const MIN_SCALE: f64 = 0.25;
 /// Composition is counted over the alignment and this many residues on each side.
 const FLANK: usize = 20;
 
+/// The length of a chance alignment that is just significant.
+const CHANCE_LENGTH: f64 = 150.0;
+/// Roughly the percentage of each residue in proteins. Short regions are shrunk towards it.
+const BACKGROUND: [i64; RESIDUE_COUNT] =
+    [8, 2, 6, 6, 4, 7, 2, 5, 6, 9, 2, 5, 5, 4, 5, 7, 6, 7, 1, 3];
+static WEIGHT_: std::sync::LazyLock<i64> = std::sync::LazyLock::new(|| crate::preset::tune("W", 5));
+
 const LOWEST_SCORE: i32 = -4;
 /// The weight of each BLOSUM62 score, from the lowest.
 type Histogram = [i64; 16];
 
 pub(crate) fn evalue(bits: f32, query_len: usize, residues: u64) -> f64 {
-    query_len as f64 * residues as f64 * (-f64::from(bits)).exp2()
+    search_space(query_len, residues) * (-f64::from(bits)).exp2()
+}
+
+/// An alignment can't start too near the end of the query. The usual correction subtracts its
+/// length; this one tends to that for long queries, and stays positive for short ones.
+fn search_space(query_len: usize, residues: u64) -> f64 {
+    let len = query_len as f64;
+    len * len / (len + CHANCE_LENGTH) * residues as f64
 }
 
 /// The bit score that has the given e-value.
 pub(crate) fn bits_for(evalue: f64, query_len: usize, residues: u64) -> f32 {
-    ((query_len as f64 * residues as f64).log2() - evalue.log2()) as f32
+    (search_space(query_len, residues).log2() - evalue.log2()) as f32
 }
 
 /// No raw score below this reaches `bits`, since composition only ever lowers a score.
@@ -53,10 +67,12 @@ pub(crate) fn adjusted_bits(query: &[u8], target: &[u8], raw: i32, alignment: &A
 /// The scores of all pairs of residues from the two regions. The aligned pairs are left out, or
 /// true homology would count as bias.
 fn chance_scores(query: &[u8], target: &[u8], alignment: &Alignment) -> Histogram {
+    let weight = *WEIGHT_;
     let composition = |codes: &[u8], range: &std::ops::Range<usize>| {
         let mut counts = [0; 32];
+        counts[..RESIDUE_COUNT].copy_from_slice(&BACKGROUND);
         let region = range.start.saturating_sub(FLANK)..codes.len().min(range.end + FLANK);
-        codes[region].iter().for_each(|&code| counts[usize::from(code & 31)] += 1);
+        codes[region].iter().for_each(|&code| counts[usize::from(code & 31)] += weight);
         counts
     };
     let query_counts: [i64; 32] = composition(query, &alignment.query_range);
@@ -64,13 +80,13 @@ fn chance_scores(query: &[u8], target: &[u8], alignment: &Alignment) -> Histogra
     let mut histogram = Histogram::default();
     for a in 0..=RESIDUE_COUNT {
         for b in 0..=RESIDUE_COUNT {
-            let pair = BLOSUM62[a].get(b).map_or(-1, |&s| i32::from(s));
+            let pair = score(a as u8, b as u8);
             histogram[(pair - LOWEST_SCORE) as usize] += query_counts[a] * target_counts[b];
         }
     }
-    for (at, code) in alignment.pairs() {
-        histogram[(score(query[at], code) - LOWEST_SCORE) as usize] -= 1;
-    }
+    alignment.for_each_pair(query, |a, b| {
+        histogram[(score(a, b) - LOWEST_SCORE) as usize] -= weight * weight
+    });
     histogram
 }
 
