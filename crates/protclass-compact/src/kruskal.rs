@@ -1,5 +1,8 @@
 //! The order in which points merge as ever longer edges are taken.
 
+/// Edges whose ends are looked up together, without a branch, so that their cache misses overlap.
+const BATCH: usize = 64;
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Edge {
     pub(crate) weight: f64,
@@ -50,25 +53,52 @@ impl Forest {
             }
             let (light, heavy) = edges.split_at_mut(light);
             light.sort_unstable_by_key(Edge::key);
-            light.iter_mut().for_each(|edge| forest.merge(edge));
+            light.chunks_mut(BATCH).for_each(|edges| forest.take(edges));
             edges = forest.still_crossing(heavy);
             batch = batch.saturating_mul(2);
         }
         forest
     }
 
-    fn still_crossing<'a>(&mut self, edges: &'a mut [Edge]) -> &'a mut [Edge] {
+    fn still_crossing<'a>(&self, edges: &'a mut [Edge]) -> &'a mut [Edge] {
         if edges.is_empty() || self.merges.len() + 1 == self.parents.len() {
             return &mut [];
         }
-        let roots: Vec<u32> = (0..self.parents.len()).map(|p| self.root(p as u32)).collect();
+        let mut roots: Vec<u32> = (0..self.parents.len() as u32).collect();
+        for merge in self.merges.iter().rev() {
+            roots[merge.b as usize] = roots[merge.a as usize];
+        }
         let mut kept = 0;
-        for index in 0..edges.len() {
-            let Edge { a, b, .. } = edges[index];
-            edges.swap(kept, index);
-            kept += usize::from(roots[a as usize] != roots[b as usize]);
+        for start in (0..edges.len()).step_by(BATCH) {
+            let mut crossing = 0_u64;
+            for (bit, edge) in edges[start..].iter().take(BATCH).enumerate() {
+                crossing |= u64::from(roots[edge.a as usize] != roots[edge.b as usize]) << bit;
+            }
+            while crossing != 0 {
+                edges.swap(kept, start + crossing.trailing_zeros() as usize);
+                (kept, crossing) = (kept + 1, crossing & (crossing - 1));
+            }
         }
         &mut edges[..kept]
+    }
+
+    /// Merges along one batch of sorted edges.
+    fn take(&mut self, edges: &mut [Edge]) {
+        let mut ends = [[0; 2]; BATCH];
+        let ends = &mut ends[..edges.len()];
+        ends.iter_mut().zip(&*edges).for_each(|(ends, edge)| *ends = [edge.a, edge.b]);
+        // Three steps up reach nearly every root.
+        for _ in 0..3 {
+            for end in ends.as_flattened_mut() {
+                let parent = self.parents[*end as usize];
+                *end = std::hint::select_unpredictable(parent < 0, *end, parent as u32);
+            }
+        }
+        for (edge, &[a, b]) in edges.iter_mut().zip(&*ends) {
+            if a != b && self.merge(a, b, edge.weight) {
+                edge.b = edge.a;
+            }
+        }
     }
 
     #[inline]
@@ -81,17 +111,18 @@ impl Forest {
         point
     }
 
+    /// Whether the two points were in different parts.
     #[inline]
-    fn merge(&mut self, edge: &mut Edge) {
-        let (a, b) = (self.root(edge.a) as usize, self.root(edge.b) as usize);
+    fn merge(&mut self, a: u32, b: u32, weight: f64) -> bool {
+        let (a, b) = (self.root(a) as usize, self.root(b) as usize);
         if a != b {
             let (large, small) = if self.parents[a] <= self.parents[b] { (a, b) } else { (b, a) };
-            self.merges.push(Edge::new(large, small, edge.weight));
+            self.merges.push(Edge::new(large, small, weight));
             self.offsets.push(self.parents[large].unsigned_abs());
             self.parents[large] += self.parents[small];
             self.parents[small] = large as i32;
-            edge.b = edge.a;
         }
+        a != b
     }
 
     /// Lays the points in a row. Parts that no edge connects merge last, at infinity.
@@ -99,7 +130,7 @@ impl Forest {
         let points = self.parents.len();
         for point in 1..points {
             if self.parents[point] < 0 {
-                self.merge(&mut Edge::new(0, point, f64::INFINITY));
+                self.merge(0, point as u32, f64::INFINITY);
             }
         }
         let mut places = vec![0; points];

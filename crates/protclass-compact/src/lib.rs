@@ -1,8 +1,8 @@
 //! Compact-set trees of graphs, distance matrices and points.
 //!
 //! A set of points is compact when its longest inner distance (its diameter) is strictly less than
-//! its shortest distance to the outside (its separation). Such sets are the clusters on which
-//! single, average and complete linkage all agree, and they need no parameter. They nest, so with
+//! its shortest distance to the outside (its separation). Single, average and complete linkage
+//! all find every such set, and there is no parameter to choose. The sets nest, so with
 //! the single points and the whole set they form a tree, which need not be binary.
 //!
 //! The candidates are the merges of Kruskal's algorithm, and each edge bears on the diameter of

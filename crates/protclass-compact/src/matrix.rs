@@ -14,8 +14,10 @@ use crate::{
     kruskal::{Dendrogram, Edge},
 };
 
-/// The side of the squares in which a matrix is compared with its transpose.
-const BLOCK: usize = 256;
+/// Rows that are compared with their columns together: as many as the processor can read ahead.
+const BAND: usize = 32;
+/// The fewest rows that are worth a task.
+const TASK: usize = 256;
 /// Values in a cache line.
 const LINE: usize = 8;
 
@@ -84,20 +86,24 @@ fn from_lines(
 
 /// A pair of points whose two distances differ.
 fn asymmetry(lines: &[&[f64]]) -> Option<(usize, usize)> {
-    let block = |start: usize| start..lines.len().min(start + BLOCK);
-    (0..lines.len()).into_par_iter().step_by(BLOCK).find_map_first(|top| {
-        // Memory is quick only when read in order, so the mirror image is copied out before it is
-        // read across. The padding spreads its rows over the cache.
-        let mut mirror = vec![[0.0; BLOCK + LINE]; block(top).len()];
-        (top..lines.len()).step_by(BLOCK).find_map(|left| {
-            for (copy, b) in mirror.iter_mut().zip(block(left)) {
-                copy[..block(top).len()].copy_from_slice(&lines[b][block(top)]);
+    (0..lines.len()).into_par_iter().step_by(BAND).find_map_first(|start| {
+        let band = start..lines.len().min(start + BAND);
+        // A cache line of each of the band's rows meets that many other rows at once.
+        let groups = lines[..band.end].as_chunks::<LINE>().0;
+        let differs = |(index, group): (usize, &[&[f64]; LINE])| {
+            let across = group.map(|line| &line[band.clone()]);
+            let mut differs = false;
+            for (offset, line) in lines[band.clone()].iter().enumerate() {
+                let along = &line[index * LINE..][..LINE];
+                for lane in 0..LINE {
+                    differs |= along[lane] != across[lane][offset];
+                }
             }
-            block(top).find_map(|a| {
-                let mut pairs = lines[a][block(left)].iter().zip(&mirror);
-                pairs.position(|(&forth, copy)| forth != copy[a - top]).map(|b| (a, left + b))
-            })
-        })
+            differs
+        };
+        let agreed = groups.iter().enumerate().position(differs).unwrap_or(groups.len());
+        (agreed * LINE..band.end)
+            .find_map(|a| band.clone().find(|&b| lines[a][b] != lines[b][a]).map(|b| (a, b)))
     })
 }
 
@@ -130,7 +136,7 @@ impl<'a> Triangle<'a> {
             // Bits compare as distances do, and sooner.
             later.iter().map(|&b| tail[b - a - 1].abs().to_bits()).max()
         };
-        let longest = rows.par_iter().with_min_len(BLOCK).filter_map(longest_from).max();
+        let longest = rows.par_iter().with_min_len(TASK).filter_map(longest_from).max();
         f64::from_bits(longest.unwrap_or(0))
     }
 }

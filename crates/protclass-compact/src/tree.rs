@@ -1,4 +1,4 @@
-use std::{cmp::Reverse, ops::Range};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,9 +58,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// Sorts by first place, and then from large to small.
     #[inline]
-    pub(crate) fn key(&self) -> (u32, Reverse<u32>) {
-        (self.start, Reverse(self.end))
+    pub(crate) fn key(&self) -> u64 {
+        (u64::from(self.start) << 32) | u64::from(!self.end)
     }
 }
 

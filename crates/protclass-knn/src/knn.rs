@@ -152,7 +152,7 @@ fn keep_best(ranks: &mut Vec<Rank>, k: usize) {
 /// Numbers compare without a branch, and pairs don't.
 #[inline]
 fn as_number(&(bits, index): &Rank) -> u128 {
-    u128::from(bits) << 64 | index as u128
+    (u128::from(bits) << 64) | index as u128
 }
 
 fn in_order(mut ranks: Vec<Rank>) -> Vec<Neighbour> {

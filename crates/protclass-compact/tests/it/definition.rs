@@ -77,6 +77,35 @@ proptest! {
     }
 }
 
+/// Hundreds of points, with more and lighter edges between those of like numbers.
+fn sparse_graphs() -> impl Strategy<Value = Vec<Edge>> {
+    let edge =
+        (0..384_usize, 0..128_usize, 0..7_u32, 0..40_u32).prop_map(|(a, flip, shift, noise)| {
+            (a, a ^ (flip >> shift), f64::from(20 * (flip >> shift).count_ones().min(2) + noise))
+        });
+    proptest::collection::vec(edge, 300..1500)
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(12))]
+
+    #[test]
+    fn larger_graphs_keep_the_merges_that_are_compact(mut edges in sparse_graphs()) {
+        let tree = CompactTree::from_edges(384, edges.clone())?;
+        edges.sort_by(|a, b| a.2.total_cmp(&b.2));
+        let mut parts = petgraph::unionfind::UnionFind::new(384);
+        let mut expected = Vec::new();
+        for &(a, b, _) in &edges {
+            if parts.union(a, b) {
+                let members: Vec<usize> = (0..384).filter(|&p| parts.equiv(a, p)).collect();
+                let (diameter, separation) = measure(&members, &edges);
+                expected.extend((diameter < separation).then_some((members, diameter, separation)));
+            }
+        }
+        prop_assert_eq!(sets_of(&tree), in_order(expected));
+    }
+}
+
 /// The shape of the example in Chang et al. (2013): {2, 3} is a merge, but is not compact.
 #[test]
 fn a_merge_that_ties_with_its_separation_fails() {
