@@ -1,1 +1,4 @@
-//! Inputs that the benchmarks share.
+//! Inputs and baselines that the benchmarks share.
+
+pub mod baselines;
+pub mod inputs;
