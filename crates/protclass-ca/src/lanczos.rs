@@ -39,6 +39,8 @@ impl Cut {
 /// Eigenvalues, largest first, and their unit eigenvectors, one a row.
 pub(crate) type Eigenpairs = (Vec<f64>, Table<f64>);
 
+type Multiply<'a> = &'a dyn Fn(&Table<f64>) -> Result<Table<f64>, CaError>;
+
 /// The eigenpairs that `cut` keeps, from a full decomposition.
 pub(crate) fn exact(matrix: &Table<f64>, cut: Cut) -> Result<Eigenpairs, CaError> {
     let (mut values, vectors) = symmetric_eigen(matrix).ok_or(CaError::Numerical)?;
@@ -55,7 +57,7 @@ pub(crate) fn leading(
     start: Table<f64>,
     cut: Cut,
     tolerance: f64,
-    multiply: &dyn Fn(&Table<f64>) -> Result<Table<f64>, CaError>,
+    multiply: Multiply<'_>,
 ) -> Result<Eigenpairs, CaError> {
     let size = start.ncols();
     let mut random = ChaCha8Rng::seed_from_u64(0);
