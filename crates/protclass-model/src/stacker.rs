@@ -58,7 +58,12 @@ impl Stacker {
     }
 
     pub(crate) fn probabilities(&self, features: &[f64]) -> Vec<f64> {
-        softmax(features, &self.weights)
+        self.shifted(features, |_| 0.0)
+    }
+
+    /// The probabilities with `shift(class)` added to each class's log-odds.
+    pub(crate) fn shifted(&self, features: &[f64], shift: impl Fn(usize) -> f64) -> Vec<f64> {
+        softmax(features, &self.weights, shift)
     }
 
     pub(crate) fn check(&self, features: usize) -> Result<()> {
@@ -68,9 +73,9 @@ impl Stacker {
     }
 }
 
-fn softmax(features: &[f64], weights: &[f64]) -> Vec<f64> {
-    let sum = |class: &[f64]| class.iter().zip(weights).map(|(value, weight)| value * weight).sum();
-    let mut scores: Vec<f64> = features.chunks_exact(weights.len()).map(sum).collect();
+fn softmax(features: &[f64], weights: &[f64], shift: impl Fn(usize) -> f64) -> Vec<f64> {
+    let sum = |class: &[f64]| class.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f64>();
+    let mut scores: Vec<f64> = features.chunks_exact(weights.len()).enumerate().map(|(class, own)| sum(own) + shift(class)).collect();
     let top = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     scores.iter_mut().for_each(|score| *score = (*score - top).exp());
     let total: f64 = scores.iter().sum();
@@ -108,7 +113,7 @@ impl Sums {
         let of = |class: usize| {
             protclass_math::nalgebra::DVectorView::from_slice(&case.features[class * size..], size)
         };
-        let probabilities = softmax(&case.features, weights);
+        let probabilities = softmax(&case.features, weights, |_| 0.0);
         let mut mean = DVector::zeros(size);
         for (class, &probability) in probabilities.iter().enumerate() {
             mean.axpy(probability, &of(class), 1.0);

@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use protclass_search::{Hit, Index};
 
-use super::{MAX_EVALUE, SURE_EVALUE, search_params};
+use super::{search_params};
 use crate::{
     batch::once,
     corpus::{Corpus, Training},
@@ -25,7 +25,6 @@ pub(crate) struct Link {
     pub(super) bits: f64,
     /// The identity times the smaller coverage.
     pub(super) closeness: f64,
-    evalue: f64,
     close: bool,
 }
 
@@ -35,7 +34,6 @@ impl From<&Hit> for Link {
             target: hit.target,
             bits: hit.bit_score.into(),
             closeness: (hit.identity * hit.query_coverage.min(hit.target_coverage)).into(),
-            evalue: hit.evalue,
             close: is_close(hit, CLOSE_IDENTITY),
         }
     }
@@ -69,7 +67,7 @@ fn search(corpus: &Corpus) -> Result<Vec<Vec<Link>>> {
 pub(super) fn among(training: &Training) -> Result<Vec<Vec<Link>>> {
     let all = once(&training.corpus.links, || search(training.corpus))?;
     let of_reference = |&row: &usize| {
-        let others = all[row].iter().filter(|link| link.target != row && link.evalue <= MAX_EVALUE);
+        let others = all[row].iter().filter(|link| link.target != row);
         others
             .filter_map(|link| {
                 Some(Link { target: training.rows.binary_search(&link.target).ok()?, ..*link })
@@ -86,7 +84,7 @@ pub(super) fn families(links: &[Vec<Link>]) -> Vec<usize> {
         .enumerate()
         .flat_map(|(query, links)| links.iter().map(move |link| (query, link)));
     let mut pairs: Vec<_> =
-        pairs.filter(|(_, link)| link.close && link.evalue <= SURE_EVALUE).collect();
+        pairs.filter(|(_, link)| link.close).collect();
     pairs.sort_by(|a, b| b.1.bits.total_cmp(&a.1.bits));
     let largest = (LARGEST_FAMILY * links.len() as f64) as usize;
     let (mut families, mut sizes) = (UnionFind::new(links.len()), vec![1; links.len()]);

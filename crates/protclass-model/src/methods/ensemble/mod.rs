@@ -29,10 +29,7 @@ use weighing::Clues;
 
 /// The homologues that are weighed for one protein.
 const HITS: usize = 25;
-/// Hits up to this e-value are weighed.
-const MAX_EVALUE: f64 = 0.01;
-/// Hits up to this e-value are beyond doubt homologues.
-const SURE_EVALUE: f64 = 1e-3;
+const MAX_EVALUE: f64 = 1e-3;
 /// A call on a homologue with this confidence needs no embedding.
 const SETTLED: f64 = 0.95;
 
@@ -102,12 +99,12 @@ impl Ensemble {
         let has_class = |reference: usize| known.classes_of(reference).contains(&class);
         let homologue = findings.homologues.iter().find(|hit| has_class(hit.target));
         let nearest = nearest_of(&findings.neighbours, class, known).map(|near| near.index);
-        let best_is_sure = findings
+        let best_agrees = findings
             .homologues
             .first()
-            .is_some_and(|hit| hit.evalue <= SURE_EVALUE && has_class(hit.target));
+            .is_some_and(|hit| has_class(hit.target));
         let evidence = match homologue {
-            _ if best_is_sure => Evidence::Homologue,
+            _ if best_agrees => Evidence::Homologue,
             _ if margins[class] > 0.0 => Evidence::Svm,
             Some(_) => Evidence::Homologue,
             None if findings.compact_set.as_ref().is_some_and(|set| set.class == class) => {

@@ -23,8 +23,10 @@ use crate::{
     stacker::{Case, Stacker},
 };
 
-const COST: f64 = 3.0;
+const COST: f64 = 5.0;
 const TOLERANCE: f64 = 0.02;
+/// Probabilities are divided by this power of the class's share, to favour rare classes a little.
+const TILT: f64 = 0.15;
 /// The weight of all the spectra together, if the user adds any.
 const SPECTRA_WEIGHT: f64 = 2.0;
 
@@ -109,10 +111,8 @@ impl Tier {
     ) -> Result<Vec<(Vec<f64>, Vec<f64>)>> {
         let priors = known.log_priors();
         let weigh = |(decided, clues): (protclass_svm::Prediction, &&Clues)| {
-            (
-                decided.margins,
-                self.stacker.probabilities(&clues.features(&decided.decisions, &priors, known)),
-            )
+            let features = clues.features(&decided.decisions, &priors, known);
+(decided.margins, self.stacker.shifted(&features, |class| -TILT * priors[class]))
         };
         Ok(self.machine.decide(queries, views)?.into_par_iter().zip(clues).map(weigh).collect())
     }

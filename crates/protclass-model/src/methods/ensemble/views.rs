@@ -10,7 +10,7 @@ use crate::{corpus::Training, methods::Space, scaling::Scaling};
 
 /// Each descriptor with its weight and its factor on gamma. The first is standardised.
 const DESCRIPTORS: [(Descriptor, f64, f64); 7] = [
-    (Descriptor::Sorting, 2.5, 0.7),
+    (Descriptor::Sorting, 3.5, 0.5),
     (Descriptor::Composition, 1.5, 3.0),
     (Descriptor::Dipeptides, 1.0, 0.7),
     (Descriptor::Regions, 1.0, 0.7),
@@ -20,8 +20,8 @@ const DESCRIPTORS: [(Descriptor, f64, f64); 7] = [
 ];
 /// The weight of the map's coordinates. They add to the descriptors only when made from profiles.
 const MAP_WEIGHT: f64 = 2.5;
-/// The weight of all parts of an embedding together.
-const EMBEDDING_WEIGHT: f64 = 9.0;
+/// The weight of all parts of an embedding together: about that of the descriptors.
+const EMBEDDING_WEIGHT: f64 = 10.0;
 /// Standard scores are cut off here, so that one rare signal can't outweigh the rest.
 const MAX_SCORE: f32 = 4.0;
 
