@@ -114,9 +114,9 @@ fn clean(cell: &str) -> String {
     trim(unquote(trim(cell))).to_owned()
 }
 
-/// Trims spaces, and the invisible characters that come with pasted text.
+/// Trims spaces, and the invisible characters that come with pasted or padded text.
 pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(is_blank)
+    text.trim_matches(|letter| is_blank(letter) || letter == '\0')
 }
 
 pub(crate) fn is_blank(letter: char) -> bool {

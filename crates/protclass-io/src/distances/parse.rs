@@ -121,7 +121,12 @@ impl Matrix {
                 point.name.clone_from(name);
             }
         }
-        if columns.len() == size + 1 || columns.first().is_some_and(String::is_empty) {
+        let has_corner = |corner: &String| {
+            corner.is_empty()
+                || columns.get(1) == Some(&self.points[0].name)
+                    && !self.points.iter().any(|point| point.name == *corner)
+        };
+        if columns.len() == size + 1 || columns.first().is_some_and(has_corner) {
             columns.remove(0);
         }
         match self.count {

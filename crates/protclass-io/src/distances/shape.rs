@@ -23,6 +23,9 @@ pub(super) fn assemble(
 ) -> Result<Distances, IoError> {
     let fail = |point: &Point, problem: String| Err(IoError::format(file, point.line, problem));
     let size = points.len();
+    if size > 1 && points.iter().all(|point| point.values.len() + 1 == size) {
+        return fail(&points[size - 1], format!("there are {size} rows but {} columns", size - 1));
+    }
     let mut rows = HashMap::new();
     for (row, point) in points.iter().enumerate() {
         let name = excerpt(&point.name);

@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
             if !lines.advance()? {
                 return Err(IoError::empty(lines.name(), "FASTA records"));
             }
-            match trim(&String::from_utf8_lossy(lines.line())).as_bytes() {
+            match String::from_utf8_lossy(lines.line()).trim_matches(is_blank).as_bytes() {
                 [] | [b';' | b'#', ..] => {}
                 [b'>', ..] => break,
                 line => return Err(lines.error(explain_first_line(line))),

@@ -4,9 +4,10 @@ mod header;
 mod matching;
 mod table;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use protclass_seq::Protein;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::IoError;
 use crate::error::excerpt;
@@ -66,11 +67,13 @@ impl LabelSource {
     }
 }
 
+/// The distinct labels in a cell, with one kind of space and one encoding of each accent.
 fn split(value: &str) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
-    let is_missing = |label: &str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(label));
-    let labels = value.split([',', ';', '\n']).map(trim);
-    labels.filter(|label| !is_missing(label) && seen.insert(*label)).map(String::from).collect()
+    let is_given = |label: &&str| !MISSING.iter().any(|word| word.eq_ignore_ascii_case(label));
+    let plain = |label: &str| label.replace(char::is_whitespace, " ").nfc().collect::<String>();
+    let mut seen = HashSet::new();
+    let labels = value.split([',', ';', '\n']).map(trim).filter(is_given).map(plain);
+    labels.filter(|label| seen.insert(label.clone())).collect()
 }
 
 /// Text without its case and spacing.

@@ -19,6 +19,7 @@ fn layouts_of_one_matrix_agree() {
         "    3\na         0 1.5\n  2\nb         1.5 0\n  3\nc         2 3\n  0\n",
         "3\na\nb\t1.5\nc\t2\t3\n",
         "a\nb 1.5\nc 2 3\n",
+        "id,a,b\na\nb,1.5\nc,2,3\n",
         "a 0\nb 1.5 0\nc 2 3 0\n",
         ",a,b,c\na,,,\nb,1.5,,\nc,2,3,\n",
         ",a,b,c\na,-,1.5,2\nb,,-,3\nc,,,-\n",
@@ -51,6 +52,7 @@ fn what_is_no_distance_matrix_is_refused() {
         (",b,a\na,0,1\nb,1,0\n", "same order"),
         ("a,0,1,2\nb,1,0,3\n", "3 distances, but there are 2 rows"),
         (",a,b,c\na,0\nb,1,0\n", "3 columns are named"),
+        (",a,b\na,0,1\nb,1,0\nTotal,1,1\n", "line 4: there are 3 rows but 2 columns"),
         ("3\na\nb 1\n", "3 points are announced, but 2 follow"),
         ("a;0;1,234\nb;1,234;0\n", "decimals or thousands"),
     ] {

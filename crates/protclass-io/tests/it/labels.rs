@@ -40,6 +40,8 @@ fn header_fields_are_read_as_typed() {
 fn unusable_labels_name_their_proteins() {
     let labels = |headers| LabelSource::default().labels(&proteins(headers));
     assert_eq!(labels(&["a class=X, Y,X;", "a class=Y"]).unwrap(), [&["X", "Y"][..], &["Y"]]);
+    let typed = labels(&["a class=Ae\u{301}\u{a0}b\0", "b class=Aé b"]).unwrap();
+    assert_eq!(typed, [["Aé b"], ["Aé b"]]);
     assert_refused(labels(&["a class=X", "b", "c class=n/a"]), "2 of 3 proteins: b, c");
     assert_refused(labels(&["a class=CellWall", "b class=cell wall"]), "'cell wall' (of b)");
     assert_refused(labels(&["a class=\u{fffd}x"]), "UTF-8");
