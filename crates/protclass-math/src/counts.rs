@@ -170,22 +170,27 @@ impl CountsBuilder {
         pairs: impl Iterator<Item = (u32, u32)>,
     ) -> Result<&[Count], CountsError> {
         let (tally, used) = (&mut self.tally[..], &mut self.used[..]);
-        let (ncols, start) = (tally.len(), (0, 0_u64, None));
-        let (len, sum, stray) = pairs.fold(start, move |(len, sum, stray), (column, value)| {
-            let Some(total) = tally.get_mut(column as usize) else {
-                return (len, sum, Some(column));
+        let (mut len, mut sum) = (0, 0);
+        for (column, value) in pairs {
+            sum += u64::from(value);
+            let total = match tally.get_mut(column as usize) {
+                Some(total) if sum <= Counts::MAX_ROW_SUM => total,
+                Some(_) => return self.refuse(CountsError::RowSum(sum)),
+                None => return self.refuse(CountsError::Column(column as usize)),
             };
             // No branch here: whether a column is new can't be predicted.
-            used[len.min(ncols)] = column;
-            let is_new = (*total == 0) & (value != 0);
-            *total = total.wrapping_add(value);
-            (len + usize::from(is_new), sum.wrapping_add(value.into()), stray)
-        });
-        if stray.is_some() || sum > Counts::MAX_ROW_SUM {
-            self.tally.fill(0);
-            return Err(stray.map_or(CountsError::RowSum(sum), |c| CountsError::Column(c as usize)));
+            let before = *total;
+            *total = before + value;
+            used[len] = column;
+            len += usize::from((before == 0) & (value != 0));
         }
         Ok(self.store(len, sum))
+    }
+
+    #[cold]
+    fn refuse(&mut self, error: CountsError) -> Result<&[Count], CountsError> {
+        self.tally.fill(0);
+        Err(error)
     }
 
     fn store(&mut self, len: usize, sum: u64) -> &[Count] {

@@ -55,6 +55,7 @@ pub struct SvmParams {
     pub seed: u64,
     /// The bytes that kernel values may take in training. The default is 4 GB, which holds the
     /// whole matrix of 38,000 rows. See [`fit`](Self::fit) for what happens beyond that.
+    /// The samples, and a working copy of their counts, come on top.
     pub memory_budget: u64,
 }
 
