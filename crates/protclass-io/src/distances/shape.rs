@@ -71,9 +71,8 @@ pub(super) fn assemble(
             let problem = format!("'{}' is {value} from itself, not 0", excerpt(&point.name));
             return fail(point, problem + "; similarities must be turned into distances first");
         }
-        for column in 0..row {
-            let pair =
-                || format!("'{}' and '{}'", excerpt(&point.name), excerpt(&points[column].name));
+        for (column, other) in points[..row].iter().enumerate() {
+            let pair = || format!("'{}' and '{}'", excerpt(&point.name), excerpt(&other.name));
             match (cell(row, column), cell(column, row)) {
                 (None, None) => return fail(point, format!("{} have no distance", pair())),
                 (Some(a), Some(b)) if (a - b).abs() > ROUNDING * a.max(b) => {
