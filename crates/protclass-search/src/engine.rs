@@ -13,7 +13,7 @@ use crate::{
     filter::{REACH, keep_similar},
     gapped::align_candidates,
     join::{Joiner, MAX_BLOCK_TARGETS},
-    preset::{Preset, tune},
+    preset::Preset,
     queries::Queries,
     ungapped::Extender,
 };
@@ -44,7 +44,7 @@ pub(crate) fn search_stream(
         residues += protein.sequence.len() as u64;
         Target { index, group: 0, protein: Arc::new(Protein::new(protein.id, protein.sequence)) }
     });
-    let shortlists = shortlist(params, queries, &mut targets, tune("BLOCK", BLOCK_RESIDUES));
+    let shortlists = shortlist(params, queries, &mut targets, BLOCK_RESIDUES);
     if residues == 0 {
         return Err(SearchError::EmptyDatabase);
     }
@@ -116,23 +116,24 @@ fn shortlist(
 fn scan(
     queries: &Queries,
     preset: &Preset,
-    block: &[Target],
+    mut block: &[Target],
     joiner: &mut Joiner,
     shortlists: &Shortlists,
 ) {
-    let Some(matches) = joiner.join(queries, preset, block) else {
-        let (first, second) = block.split_at(block.len() / 2);
-        scan(queries, preset, first, joiner, shortlists);
-        return scan(queries, preset, second, joiner, shortlists);
-    };
-    let mut extender = Extender::default();
-    let mut padded = Vec::new();
-    for (target, matches) in block.iter().zip(matches).filter(|(_, matches)| !matches.is_empty()) {
-        keep_similar(queries, preset, target.codes(), matches, &mut padded);
-        let segments = extender.segments(queries, preset, target.codes(), matches);
-        for segments in segments.chunk_by_mut(|a, b| a.query == b.query) {
-            shortlists.offer(segments[0].query as usize, target, chain(segments));
+    let (mut extender, mut padded) = (Extender::default(), Vec::new());
+    while !block.is_empty() {
+        let matches = joiner.join(queries, preset, block);
+        let (joined, rest) = block.split_at(matches.len());
+        for (target, matches) in
+            joined.iter().zip(matches).filter(|(_, matches)| !matches.is_empty())
+        {
+            keep_similar(queries, target.codes(), matches, &mut padded);
+            let segments = extender.segments(queries, preset, target.codes(), matches);
+            for segments in segments.chunk_by_mut(|a, b| a.query == b.query) {
+                shortlists.offer(segments[0].query as usize, target, chain(segments));
+            }
         }
+        block = rest;
     }
 }
 

@@ -3,15 +3,18 @@
 use fearless_simd::{dispatch, prelude::*, u8x32};
 use protclass_math::simd_level;
 
-use crate::{join::SeedMatch, preset::Preset, queries::Queries, scoring::BORDER};
+use crate::{join::SeedMatch, queries::Queries, scoring::BORDER};
 
 /// The filter reads 32 residues, of which this many are before the start of the seed.
 const BEFORE: usize = 13;
 /// It never reads further than this beyond an end of a sequence.
 pub(crate) const REACH: usize = 32 - BEFORE;
 
-/// Eight bits a residue, annealed so that similar residues by BLOSUM62 differ in few of them. An
-/// unknown residue and a border are about four bits from every residue.
+/// Of 256 bits. Chance gives about 110, and a distant homologue about 75.
+const MAX_DISTANCE: u16 = 86;
+
+/// Eight bits a residue, annealed so that similar residues by BLOSUM62 differ in few of them. The
+/// last two codes are those of an unknown residue and a border.
 #[rustfmt::skip]
 const CODES: [u8; 32] = [
     28, 88, 162, 38, 229, 184, 99, 213, 11, 85, 5, 114, 206, 47, 59, 18, 0, 149, 233, 97,
@@ -21,7 +24,6 @@ const CODES: [u8; 32] = [
 /// Drops the matches whose surroundings are unlike. `padded` is scratch space.
 pub(crate) fn keep_similar(
     queries: &Queries,
-    preset: &Preset,
     target: &[u8],
     matches: &mut Vec<SeedMatch>,
     padded: &mut Vec<u8>,
@@ -31,19 +33,13 @@ pub(crate) fn keep_similar(
         padded.extend_from_slice(part);
     }
     let kept = dispatch!(simd_level(), simd => {
-        compact(simd, &queries.codes, padded, preset.max_fine_distance, matches)
+        compact(simd, &queries.codes, padded, matches)
     });
     matches.truncate(kept);
 }
 
 #[inline(always)]
-fn compact<S: Simd>(
-    simd: S,
-    queries: &[u8],
-    target: &[u8],
-    max_distance: u8,
-    matches: &mut [SeedMatch],
-) -> usize {
+fn compact<S: Simd>(simd: S, queries: &[u8], target: &[u8], matches: &mut [SeedMatch]) -> usize {
     let codes = u8x32::load_array_ref(simd, &CODES);
     let mut kept = 0;
     for index in 0..matches.len() {
@@ -55,7 +51,7 @@ fn compact<S: Simd>(
         let distances = (query ^ target).count_ones();
         let distance: u16 = distances.to_array().iter().map(|&bits| u16::from(bits)).sum();
         matches[kept] = each;
-        kept += usize::from(distance <= max_distance.into());
+        kept += usize::from(distance <= MAX_DISTANCE);
     }
     kept
 }

@@ -7,7 +7,6 @@ use crate::{
     band::Band,
     banded::Aligner,
     candidates::{Candidate, Target},
-    preset::tune,
     screen::{SCREEN_LANES, SCREEN_WIDTH, screen},
     statistics,
 };
@@ -42,13 +41,12 @@ pub(crate) fn align_candidates<'a>(
     let jobs = screened_jobs(query, groups, statistics::min_score(significant));
     aligner.set_query(query);
     let mut all = Vec::new();
-    let patience = tune("PAT", PATIENCE);
     for jobs in jobs.chunk_by(|a, b| a.target.group == b.target.group) {
         let (mut hits, mut failures) = (Vec::<Hit>::new(), 0);
         for job in jobs {
             let last = hits.get(params.max_hits - 1);
             failures += usize::from(last.is_some());
-            if failures > patience {
+            if failures > PATIENCE {
                 break;
             }
             let min_score = statistics::min_score(last.map_or(significant, |last| last.bit_score));

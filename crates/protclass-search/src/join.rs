@@ -14,8 +14,8 @@ use crate::{
 /// A target seed's place has its position in the low bits, and its target in the rest.
 const POSITION_BITS: u32 = MAX_SEQUENCE_LENGTH.next_power_of_two().ilog2();
 pub(crate) const MAX_BLOCK_TARGETS: usize = 1 << (u32::BITS - POSITION_BITS);
-/// A block with more matches is split, which bounds memory when all proteins are alike.
-const MAX_MATCHES: usize = 1 << 22;
+/// Targets with more matches are joined fewer at a time, which bounds memory when all are alike.
+const MAX_MATCHES: usize = 1 << 21;
 /// The matches that a target's buffer keeps room for from one block to the next.
 const KEPT_CAPACITY: usize = 1024;
 
@@ -33,10 +33,12 @@ pub(crate) struct Joiner {
     seeds: Vec<Seed>,
     table: SeedTable,
     matches: Vec<Vec<SeedMatch>>,
+    /// The most targets to join at once, learnt from earlier joins.
+    stride: Option<usize>,
 }
 
 impl Joiner {
-    /// The matches of each target, or `None` if the block has too many and must be split.
+    /// The matches of the first targets of the block: as many as fit, and at least one.
     ///
     /// The matches between one query and one target come in an order that only they decide.
     pub(crate) fn join(
@@ -44,7 +46,22 @@ impl Joiner {
         queries: &Queries,
         preset: &Preset,
         block: &[Target],
-    ) -> Option<&mut [Vec<SeedMatch>]> {
+    ) -> &mut [Vec<SeedMatch>] {
+        loop {
+            let count = block.len().min(self.stride.unwrap_or(usize::MAX));
+            let Some(found) = self.try_join(queries, preset, &block[..count]) else {
+                self.stride = Some(count.div_ceil(3));
+                continue;
+            };
+            if found < MAX_MATCHES / 3 && count < block.len() {
+                self.stride = Some(count + count.div_ceil(2));
+            }
+            return &mut self.matches;
+        }
+    }
+
+    /// The number of matches, or `None` if there are too many.
+    fn try_join(&mut self, queries: &Queries, preset: &Preset, block: &[Target]) -> Option<usize> {
         self.matches.resize(block.len(), Vec::new());
         for matches in &mut self.matches {
             matches.clear();
@@ -59,7 +76,7 @@ impl Joiner {
                 compare(simd, query_table, targets, limit, room, &mut self.matches)
             })?;
         }
-        Some(&mut self.matches)
+        Some(self.matches.iter().map(Vec::len).sum())
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@
 //!    again at eight bits a residue.
 //! 3. **Ungapped extension** turns them into segments, which are chained for each target.
 //! 4. **Shortlists** keep each query's best chains: twice `max_hits`, and some to spare. Other
-//!    targets are dropped, so neither memory nor alignment time follows the database's size.
+//!    targets are dropped, so the queries alone set a ceiling on memory and alignment time.
 //! 5. **Gapped alignment** is Smith-Waterman with BLOSUM62 and gap costs 11 and 1, in a band around
 //!    the chain. Weak candidates are first scored 32 at a time in eight bits. The band widens, up to
 //!    1,024 diagonals, while the path nears its edge.
@@ -48,8 +48,8 @@
 //! # Limits
 //!
 //! The search is a heuristic: it can miss a weak hit, and a band can cut an alignment short at a
-//! very long gap. A target gives at most one hit. A query that is all low complexity, or has under
-//! about 20 residues, finds nothing.
+//! very long gap. A target gives at most one hit. A query that is all low complexity finds
+//! nothing, not even itself, and a short peptide is seldom significant.
 
 mod alignment;
 mod band;

@@ -11,7 +11,7 @@ const SEED_CLASSES: [&str; 13] =
 const RADIX: u16 = SEED_CLASSES.len() as u16 + 1;
 pub(crate) const KEY_COUNT: usize = (RADIX as usize).pow(4);
 
-/// Two bits a residue: whether it is hydrophobic, and whether it is small.
+/// Two bits a residue, annealed so that homologues differ in as few as they can beside chance.
 const FINGERPRINT_CLASSES: [&str; 4] = ["DEKNQR", "AGST", "FHPWY", "CILMV"];
 /// A fingerprint covers 32 residues, of which this many are at or after the start of the seed.
 const LOOKAHEAD: usize = 20;

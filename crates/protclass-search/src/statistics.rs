@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use protclass_seq::RESIDUE_COUNT;
+use protclass_seq::{RESIDUE_COUNT, UNKNOWN};
 
 use crate::{
     Alignment, Operation,
@@ -24,7 +24,8 @@ const CHANCE_LENGTH: f64 = 150.0;
 /// Roughly the percentage of each residue in proteins. Short regions are shrunk towards it.
 const BACKGROUND: [i64; RESIDUE_COUNT] =
     [8, 2, 6, 6, 4, 7, 2, 5, 6, 9, 2, 5, 5, 4, 5, 7, 6, 7, 1, 3];
-static WEIGHT_: std::sync::LazyLock<i64> = std::sync::LazyLock::new(|| crate::preset::tune("W", 5));
+/// What a real residue counts beside them, so that the background is worth 20 residues.
+const WEIGHT: i64 = 5;
 
 const LOWEST_SCORE: i32 = -4;
 /// The weight of each BLOSUM62 score, from the lowest.
@@ -67,25 +68,23 @@ pub(crate) fn adjusted_bits(query: &[u8], target: &[u8], raw: i32, alignment: &A
 /// The scores of all pairs of residues from the two regions. The aligned pairs are left out, or
 /// true homology would count as bias.
 fn chance_scores(query: &[u8], target: &[u8], alignment: &Alignment) -> Histogram {
-    let weight = *WEIGHT_;
     let composition = |codes: &[u8], range: &std::ops::Range<usize>| {
         let mut counts = [0; 32];
         counts[..RESIDUE_COUNT].copy_from_slice(&BACKGROUND);
         let region = range.start.saturating_sub(FLANK)..codes.len().min(range.end + FLANK);
-        codes[region].iter().for_each(|&code| counts[usize::from(code & 31)] += weight);
+        codes[region].iter().for_each(|&code| counts[usize::from(code & 31)] += WEIGHT);
         counts
     };
     let query_counts: [i64; 32] = composition(query, &alignment.query_range);
     let target_counts = composition(target, &alignment.target_range);
     let mut histogram = Histogram::default();
-    for a in 0..=RESIDUE_COUNT {
-        for b in 0..=RESIDUE_COUNT {
-            let pair = score(a as u8, b as u8);
-            histogram[(pair - LOWEST_SCORE) as usize] += query_counts[a] * target_counts[b];
+    for (a, in_query) in (0..=UNKNOWN).zip(query_counts) {
+        for (b, in_target) in (0..=UNKNOWN).zip(target_counts) {
+            histogram[(score(a, b) - LOWEST_SCORE) as usize] += in_query * in_target;
         }
     }
     alignment.for_each_pair(query, |a, b| {
-        histogram[(score(a, b) - LOWEST_SCORE) as usize] -= weight * weight
+        histogram[(score(a, b) - LOWEST_SCORE) as usize] -= WEIGHT * WEIGHT
     });
     histogram
 }

@@ -112,7 +112,7 @@ fn a_band_widens_to_follow_the_alignment() {
     let mut target = query.codes()[..100].to_vec();
     for part in query.codes()[100..].chunks(60) {
         target.extend(maker.protein(20).codes());
-        let is_hidden = |at: usize| at % 2 == 0;
+        let is_hidden = |at: usize| at.is_multiple_of(2);
         target.extend(
             part.iter().enumerate().map(|(at, &code)| if is_hidden(at) { 20 } else { code }),
         );
