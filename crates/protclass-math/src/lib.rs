@@ -12,10 +12,11 @@
 //! # Ok::<(), protclass_math::ShapeError>(())
 //! ```
 
+mod counts;
 #[cfg(feature = "faer")]
 pub mod dense;
-mod counts;
 mod packed;
+mod pages;
 mod simd;
 mod table;
 

@@ -3,6 +3,8 @@ use std::borrow::Cow;
 use nalgebra::{DMatrixView, Dyn, Scalar};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::pages::prefer_huge;
+
 /// A borrowed nalgebra matrix of any layout, with one observation a row.
 ///
 /// ```
@@ -42,7 +44,7 @@ pub struct Table<T> {
 impl<T: Scalar + Copy + Default> Table<T> {
     /// A table of zeros.
     pub fn zeros(nrows: usize, ncols: usize) -> Self {
-        Self { nrows, ncols, values: vec![T::default(); nrows * ncols] }
+        Self { nrows, ncols, values: prefer_huge(vec![T::default(); nrows * ncols]) }
     }
 
     /// Takes `values` as rows of `ncols`.
@@ -55,7 +57,7 @@ impl<T: Scalar + Copy + Default> Table<T> {
 
     /// Fills a table from `value(row, column)`.
     pub fn from_fn(nrows: usize, ncols: usize, mut value: impl FnMut(usize, usize) -> T) -> Self {
-        let mut values = Vec::with_capacity(nrows * ncols);
+        let mut values = prefer_huge(Vec::with_capacity(nrows * ncols));
         for row in 0..nrows {
             values.extend((0..ncols).map(|column| value(row, column)));
         }
@@ -89,7 +91,7 @@ impl<T: Scalar + Copy + Default> Table<T> {
 
     /// A copy of the given rows. Like slice indexing, this panics past the end.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let mut values = Vec::with_capacity(rows.len() * self.ncols);
+        let mut values = prefer_huge(Vec::with_capacity(rows.len() * self.ncols));
         rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
         Self { nrows: rows.len(), ncols: self.ncols, values }
     }
@@ -129,7 +131,10 @@ impl<T: Scalar + Copy + Default> Table<T> {
 
 impl<T: Scalar + Copy + Default> From<View<'_, T>> for Table<T> {
     fn from(view: View<'_, T>) -> Self {
-        Self::from_fn(view.nrows(), view.ncols(), |row, column| view[(row, column)])
+        let (nrows, ncols) = view.shape();
+        let mut values = prefer_huge(Vec::with_capacity(nrows * ncols));
+        (0..nrows).for_each(|row| values.extend_from_slice(&row_of(&view, row)));
+        Self { nrows, ncols, values }
     }
 }
 

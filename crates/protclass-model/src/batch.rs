@@ -1,6 +1,6 @@
 //! Proteins on their way through a method, with the costly things that are known of them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use protclass_math::{ShapeError, Table};
 use protclass_seq::{Profile, Protein};
@@ -77,11 +77,11 @@ impl<'a> Batch<'a> {
     }
 
     /// A table for each part of the embeddings.
-    pub(crate) fn embedding_parts(&self) -> Result<Vec<Table<f32>>> {
+    pub(crate) fn embedding_parts(&self) -> Result<Vec<Arc<Table<f32>>>> {
         let (all, mut start) = (self.embeddings()?, 0);
         let part = |&width: &usize| {
             start += width;
-            Table::from_fn(all.nrows(), width, |row, column| all.row(row)[start - width + column])
+            Arc::new(all.view().columns(start - width, width).into())
         };
         Ok(self
             .context

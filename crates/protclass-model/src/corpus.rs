@@ -45,7 +45,9 @@ impl<'a> Corpus<'a> {
     }
 
     pub(crate) fn terms(&self, terms: GappedDipeptides) -> Arc<Table<f32>> {
-        self.terms.get(terms, || terms.table(&self.batch.proteins, &self.batch.profiles))
+        let table = || terms.table(&self.batch.proteins, &self.batch.profiles);
+        // A single fit needs the table only briefly, and it is the largest thing in training.
+        if self.folds.is_empty() { table().into() } else { self.terms.get(terms, table) }
     }
 
     pub(crate) fn spectra(&self, spectra: &[Spectrum]) -> Arc<Vec<Counts>> {

@@ -71,7 +71,7 @@ impl Model {
 
     /// Reads the bytes of a model file.
     pub fn from_bytes(mut bytes: &[u8]) -> Result<Self> {
-        Self::read(&mut bytes)
+        Header::read(&mut bytes)?.open(bytes)
     }
 
     /// The bytes of a model file.
@@ -90,6 +90,21 @@ impl Model {
     }
 
     fn read(input: &mut dyn Read) -> Result<Self> {
+        let header = Header::read(input)?;
+        // The header's word is taken only for as much as an ordinary model needs.
+        let mut body = Vec::with_capacity(header.length.min(1 << 26) as usize + 1);
+        input.take(header.length + 1).read_to_end(&mut body)?;
+        header.open(&body)
+    }
+}
+
+struct Header {
+    length: u64,
+    hash: [u8; 32],
+}
+
+impl Header {
+    fn read(input: &mut dyn Read) -> Result<Self> {
         match field(input) {
             Ok(MAGIC) => {}
             Err(ModelError::Stream(cause)) => return Err(cause.into()),
@@ -100,18 +115,21 @@ impl Model {
             0 => return Err(damaged("there is no format 0")),
             later => return Err(ModelError::LaterFormat(later)),
         }
-        let length = within_limit(u64::from_le_bytes(field(input)?))?;
-        let hash: [u8; 32] = field(input)?;
-        // The header's word is taken only for as much as an ordinary model needs.
-        let mut body = Vec::with_capacity(length.min(1 << 26) as usize + 1);
-        input.take(length + 1).read_to_end(&mut body)?;
-        if (body.len() as u64) < length {
-            return Err(damaged(format!("it is cut off after {} of {length} bytes", body.len())));
+        Ok(Self { length: within_limit(u64::from_le_bytes(field(input)?))?, hash: field(input)? })
+    }
+
+    fn open(self, body: &[u8]) -> Result<Model> {
+        if (body.len() as u64) < self.length {
+            return Err(damaged(format!(
+                "it is cut off after {} of {} bytes",
+                body.len(),
+                self.length
+            )));
         }
-        if body.len() as u64 > length || blake3::hash(&body) != hash {
+        if body.len() as u64 > self.length || blake3::hash(body) != self.hash {
             return Err(damaged("its checksum is wrong"));
         }
-        Self::checked(decode(&body)?)
+        Model::checked(decode(body)?)
     }
 }
 

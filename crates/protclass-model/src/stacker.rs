@@ -74,8 +74,14 @@ impl Stacker {
 }
 
 fn softmax(features: &[f64], weights: &[f64], shift: impl Fn(usize) -> f64) -> Vec<f64> {
-    let sum = |class: &[f64]| class.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f64>();
-    let mut scores: Vec<f64> = features.chunks_exact(weights.len()).enumerate().map(|(class, own)| sum(own) + shift(class)).collect();
+    let sum = |class: &[f64]| {
+        class.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f64>()
+    };
+    let mut scores: Vec<f64> = features
+        .chunks_exact(weights.len())
+        .enumerate()
+        .map(|(class, own)| sum(own) + shift(class))
+        .collect();
     let top = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     scores.iter_mut().for_each(|score| *score = (*score - top).exp());
     let total: f64 = scores.iter().sum();

@@ -38,7 +38,7 @@ def collect(root: Path) -> dict[str, Reference]:
     references: dict[str, Reference] = {}
     for model, folder in MODELS.items():
         for header, sequence in records(root / REFERENCES / folder / "sclblast"):
-            match = re.match(r"(\S+)\s+\[([^]]*)\](.*)", header)
+            match = re.match(r"([^\s[]+)\S*\s+\[([^]]*)\](.*)", header)
             if not match:
                 raise ValueError(f"no location in {header!r}")
             description = " ".join(match[3].split())[:MAX_DESCRIPTION]

@@ -50,11 +50,14 @@ impl BuiltIn {
     }
 
     /// The model from `cache`, or else trained and put there. It uses the context's profiles and
-    /// embeddings, if there are any.
+    /// embeddings, if there are any. With the feature `embed`, the references' embeddings by
+    /// `facebook/esm2_t6_8M_UR50D` with the default settings are at hand; others are computed.
     pub fn model_with(self, cache: &Cache, context: &Context) -> Result<Model, ModelError> {
         if let Some(model) = self.cached(cache, context) {
             return Ok(model);
         }
+        #[cfg(feature = "embed")]
+        let context = &crate::embeddings::with_shipped(context)?;
         let model =
             ModelParams::default().fit_with(&self.training_set()?, context)?.with_name(self.name());
         cache.put(self.key(context)?, &model.to_bytes()?);

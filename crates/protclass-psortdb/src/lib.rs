@@ -17,6 +17,10 @@
 //! ```
 
 mod built_in;
+#[cfg(feature = "embed")]
+mod embeddings;
 mod references;
 
 pub use built_in::BuiltIn;
+#[cfg(feature = "embed")]
+pub use embeddings::pack_embeddings;

@@ -49,12 +49,18 @@ impl Samples {
 
     /// Adds a view of dense rows, whose values must be within ±1e15.
     pub fn with_dense(self, rows: View<'_, f32>) -> Result<Self> {
-        let table = Table::from(rows);
-        let usable = |row: &[f32]| row.iter().all(|value| value.abs() <= MAX_FEATURE);
+        self.with_table(Table::from(rows))
+    }
+
+    /// Like [`with_dense`](Self::with_dense), without a copy.
+    pub fn with_table(self, table: impl Into<Arc<Table<f32>>>) -> Result<Self> {
+        let table = table.into();
+        let usable =
+            |row: &[f32]| row.iter().fold(true, |all, value| all & (value.abs() <= MAX_FEATURE));
         if let Some(row) = table.rows().position(|row| !usable(row)) {
             return Err(SvmError::NotFinite(row));
         }
-        self.with(Features::Dense(Arc::new(table)))
+        self.with(Features::Dense(table))
     }
 
     fn with(mut self, view: Features) -> Result<Self> {
@@ -83,6 +89,9 @@ impl Samples {
     /// The given rows of every view.
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
         check_indices("row", rows.iter().copied(), self.len())?;
+        if rows.iter().copied().eq(0..self.len()) {
+            return Ok(self.clone());
+        }
         Ok(select_together(&[self], rows).remove(0))
     }
 

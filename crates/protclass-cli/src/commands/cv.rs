@@ -1,9 +1,12 @@
-use std::io::Write;
+use std::{fs, io::Write, path::PathBuf};
 
+use anyhow::Context as _;
 use protclass::{
     Context, CrossValidation, Method, TrainingSet,
     eval::Folds,
+    io::OutputFile,
     model::{Comparison, Evaluation},
+    report::plot,
 };
 
 use crate::{
@@ -45,6 +48,10 @@ pub(crate) struct Cv {
     #[arg(long)]
     json: bool,
 
+    /// Draw each method's confusion matrix and calibration curve as SVG files in this folder
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+
     #[command(flatten)]
     output: Output,
 
@@ -60,6 +67,9 @@ impl Cv {
         let mut output = self.output.create(self.proteins.inputs().chain(self.sources.inputs()))?;
         self.sources.check_used_by(&self.method)?;
         let set = self.proteins.read()?;
+        if let Some(folder) = &self.plots {
+            fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        }
         let context = self.sources.context(console)?;
         let mut validation = CrossValidation::new(&set, self.folds(&set, &context)?, &context)?;
         if self.group_identity.is_none() {
@@ -79,7 +89,22 @@ impl Cv {
             ([one], true) => writeln!(output, "{}", serde_json::to_string_pretty(one)?)?,
             (several, true) => writeln!(output, "{}", serde_json::to_string_pretty(several)?)?,
         }
-        Ok(output.commit()?)
+        output.commit()?;
+        evaluations.iter().try_for_each(|evaluation| self.draw(evaluation))
+    }
+
+    fn draw(&self, evaluation: &Evaluation) -> anyhow::Result<()> {
+        let Some(folder) = &self.plots else { return Ok(()) };
+        for (name, svg) in [
+            ("confusion", plot::confusion(&evaluation.metrics)),
+            ("calibration", plot::calibration(&evaluation.calibration)),
+        ] {
+            let path = folder.join(format!("{}-{name}.svg", evaluation.method));
+            let mut file = OutputFile::create(path, self.proteins.inputs())?;
+            file.write_all(svg.as_bytes())?;
+            file.commit()?;
+        }
+        Ok(())
     }
 
     fn folds(&self, set: &TrainingSet, context: &Context) -> anyhow::Result<Folds> {

@@ -2,11 +2,15 @@
 
 mod cluster;
 mod cv;
+mod explain;
 mod features;
 mod info;
 mod manual;
+mod plot;
 mod predict;
 mod profile;
+mod split;
+mod signatures;
 mod train;
 
 use crate::console::Console;
@@ -14,12 +18,16 @@ use crate::console::Console;
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Predict(predict::Predict),
+    Explain(explain::Explain),
     Train(train::Train),
     Cv(cv::Cv),
+    Signatures(signatures::Signatures),
+    Plot(plot::Plot),
     Profile(profile::MakeProfiles),
     Features(features::Features),
     Cluster(cluster::Cluster),
     Info(info::Info),
+    Split(split::Split),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -28,12 +36,16 @@ impl Command {
     pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
         match self {
             Self::Predict(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
             Self::Train(command) => command.run(console),
             Self::Cv(command) => command.run(console),
+            Self::Signatures(command) => command.run(console),
+            Self::Plot(command) => command.run(console),
             Self::Profile(command) => command.run(console),
             Self::Features(command) => command.run(console),
             Self::Cluster(command) => command.run(console),
             Self::Info(command) => command.run(console),
+            Self::Split(command) => command.run(console),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
         }

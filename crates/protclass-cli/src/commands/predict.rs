@@ -32,6 +32,10 @@ pub(crate) struct Predict {
     #[arg(long, value_name = "SHARE", value_parser = fraction, default_value_t = 0.0)]
     min_confidence: f64,
 
+    /// Add the column `file` with this text, as is done with their own names for several files
+    #[arg(long, value_name = "TEXT")]
+    file_name: Option<String>,
+
     #[command(flatten)]
     output: Output,
 }
@@ -48,8 +52,8 @@ impl Predict {
             Reader::open(path)?;
         }
         let (model, context) = self.model.open(console)?;
-        let mut writer = match self.fasta.len() {
-            1 => PredictionWriter::new(output, &model, self.format),
+        let mut writer = match (self.fasta.len(), &self.file_name) {
+            (1, None) => PredictionWriter::new(output, &model, self.format),
             _ => PredictionWriter::with_files(output, &model, self.format),
         };
         let mut summary = Summary::default();
@@ -57,7 +61,7 @@ impl Predict {
         let to_file = self.output.output.as_os_str() != "-";
         let files = to_file.then(|| context.stage("files", self.fasta.len()));
         for path in &self.fasta {
-            writer.set_file(path.to_string_lossy());
+            writer.set_file(self.file_name.clone().unwrap_or_else(|| path.display().to_string()));
             let proteins = first.take().map_or_else(|| Reader::open(path), Ok)?;
             let mut stream = model.predict_stream(proteins, &context);
             while let Some((protein, mut prediction)) = stream.next().transpose()? {

@@ -1,6 +1,6 @@
 //! An SVM on k-mer spectra and dense views of proteins, with its support vectors.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use protclass_features::spectrum::{self, Spectrum};
 use protclass_math::{Counts, Table};
@@ -19,11 +19,14 @@ use crate::{
 /// The inner folds that the SVM's own probabilities are calibrated on.
 const CALIBRATION_FOLDS: usize = 3;
 
+/// A view with a row of numbers for each protein.
+pub(super) type Dense = Arc<Table<f32>>;
+
 /// The training proteins in all their views, with the kernel fitted on them.
 pub(super) struct Problem<'a> {
     training: &'a Training<'a>,
     spectra: Vec<Spectrum>,
-    dense: Vec<Table<f32>>,
+    dense: Vec<Dense>,
     pub(super) samples: Samples,
     pub(super) kernel: Kernel,
 }
@@ -34,9 +37,10 @@ impl<'a> Problem<'a> {
         params: &ModelParams,
         training: &'a Training<'a>,
         spectra: Vec<Spectrum>,
-        dense: Vec<Table<f32>>,
+        dense: impl IntoIterator<Item: Into<Dense>>,
         kernel: &KernelParams,
     ) -> Result<Self> {
+        let dense: Vec<Dense> = dense.into_iter().map(Into::into).collect();
         let counts = training.corpus.spectra(&spectra);
         let samples = samples(counts.iter().map(|counts| counts.select(&training.rows)), &dense)?;
         let mut kernel = kernel.fit(&samples, &(0..training.len()).collect::<Vec<_>>())?;
@@ -72,7 +76,7 @@ impl<'a> Problem<'a> {
         let counted = if self.spectra.is_empty() { &[] } else { svm.support() };
         Machine {
             sequences: counted.iter().map(sequence).collect(),
-            dense: self.dense.iter().map(|view| view.select(svm.support())).collect(),
+            dense: self.dense.iter().map(|view| view.select(svm.support()).into()).collect(),
             spectra: self.spectra,
             kernel: self.kernel,
             cost: params.cost,
@@ -82,9 +86,9 @@ impl<'a> Problem<'a> {
     }
 }
 
-fn samples(counts: impl IntoIterator<Item = Counts>, dense: &[Table<f32>]) -> Result<Samples> {
+fn samples(counts: impl IntoIterator<Item = Counts>, dense: &[Dense]) -> Result<Samples> {
     let sparse = Samples::default().with_counts(counts)?;
-    Ok(dense.iter().try_fold(sparse, |samples, view| samples.with_dense(view.view()))?)
+    Ok(dense.iter().try_fold(sparse, |samples, view| samples.with_table(Arc::clone(view)))?)
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -93,7 +97,7 @@ pub(super) struct Machine {
     /// The support vectors' sequences, which are far smaller than their spectra.
     sequences: Vec<Sequence>,
     /// The support vectors' dense views.
-    dense: Vec<Table<f32>>,
+    dense: Vec<Dense>,
     kernel: Kernel,
     svm: Svm,
     cost: f64,
@@ -106,7 +110,7 @@ impl Machine {
     pub(super) fn decide(
         &self,
         queries: &Batch,
-        dense: &[Table<f32>],
+        dense: &[Dense],
     ) -> Result<Vec<protclass_svm::Prediction>> {
         let support = once(&self.prepared, || {
             Ok(self
@@ -120,11 +124,7 @@ impl Machine {
     }
 
     /// The calls of a calibrated SVM.
-    pub(super) fn classify(
-        &self,
-        queries: &Batch,
-        dense: &[Table<f32>],
-    ) -> Result<Vec<Prediction>> {
+    pub(super) fn classify(&self, queries: &Batch, dense: &[Dense]) -> Result<Vec<Prediction>> {
         let call = |decision: protclass_svm::Prediction| {
             let findings = Findings { margins: decision.margins, ..Findings::default() };
             Prediction::call(
@@ -168,12 +168,12 @@ impl Machine {
 }
 
 /// The parts of the training proteins' embeddings, if there are any.
-pub(super) fn embedding_views(training: &Training) -> Result<Vec<Table<f32>>> {
+pub(super) fn embedding_views(training: &Training) -> Result<Vec<Dense>> {
     Ok(training
         .corpus
         .batch
         .embedding_parts()?
         .iter()
-        .map(|part| part.select(&training.rows))
+        .map(|part| part.select(&training.rows).into())
         .collect())
 }

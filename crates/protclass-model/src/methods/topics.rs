@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{ModelParams, Prediction, batch::Batch, corpus::Training, error::Result};
 
-const COST: f64 = 10.0;
+const COST: f64 = 32.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct TopicSvm {
@@ -26,7 +26,7 @@ pub(super) fn fit(params: &ModelParams, training: &Training) -> Result<TopicSvm>
     let progress = training.context().stage("finding topics", settings.max_iterations);
     let plsa = settings.fit_rows_with_progress(table.view(), &training.rows, &progress)?;
     // Training proteins are folded in like queries, so that the SVM sees the two alike.
-    let mut views = vec![plsa.project(table.select(&training.rows).view())?];
+    let mut views = vec![plsa.project(table.select(&training.rows).view())?.into()];
     views.extend(embedding_views(training)?);
     let problem = Problem::new(params, training, Vec::new(), views, &KernelParams::default())?;
     Ok(TopicSvm { terms, plsa, machine: problem.solve_calibrated(params.svm(COST))? })
@@ -34,8 +34,11 @@ pub(super) fn fit(params: &ModelParams, training: &Training) -> Result<TopicSvm>
 
 impl Classifier for TopicSvm {
     fn classify(&self, queries: &Batch, _: Known) -> Result<Vec<Prediction>> {
-        let mut views =
-            vec![self.plsa.project(self.terms.table(&queries.proteins, &queries.profiles).view())?];
+        let mut views = vec![
+            self.plsa
+                .project(self.terms.table(&queries.proteins, &queries.profiles).view())?
+                .into(),
+        ];
         views.extend(queries.embedding_parts()?);
         self.machine.classify(queries, &views)
     }

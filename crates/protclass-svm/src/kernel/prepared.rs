@@ -70,9 +70,11 @@ impl PreparedView {
             Features::Dense(table) => {
                 let mut table = Arc::clone(table);
                 if !term.centre.is_empty() {
-                    for row in Arc::make_mut(&mut table).as_mut_slice().chunks_mut(term.columns) {
+                    let mut centred = Table::from(table.view());
+                    for row in centred.as_mut_slice().chunks_mut(term.columns) {
                         row.iter_mut().zip(&term.centre).for_each(|(x, centre)| *x -= centre);
                     }
+                    table = Arc::new(centred);
                 }
                 let square = |row: &[f32]| row.iter().map(|&x| f64::from(x * x)).sum::<f64>();
                 let squares = table.rows().map(|row| square(row) as f32).collect();

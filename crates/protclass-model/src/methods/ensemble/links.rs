@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use protclass_search::{Hit, Index};
 
-use super::{search_params};
+use super::search_params;
 use crate::{
     batch::once,
     corpus::{Corpus, Training},
@@ -83,8 +83,7 @@ pub(super) fn families(links: &[Vec<Link>]) -> Vec<usize> {
         .iter()
         .enumerate()
         .flat_map(|(query, links)| links.iter().map(move |link| (query, link)));
-    let mut pairs: Vec<_> =
-        pairs.filter(|(_, link)| link.close).collect();
+    let mut pairs: Vec<_> = pairs.filter(|(_, link)| link.close).collect();
     pairs.sort_by(|a, b| b.1.bits.total_cmp(&a.1.bits));
     let largest = (LARGEST_FAMILY * links.len() as f64) as usize;
     let (mut families, mut sizes) = (UnionFind::new(links.len()), vec![1; links.len()]);

@@ -99,10 +99,7 @@ impl Ensemble {
         let has_class = |reference: usize| known.classes_of(reference).contains(&class);
         let homologue = findings.homologues.iter().find(|hit| has_class(hit.target));
         let nearest = nearest_of(&findings.neighbours, class, known).map(|near| near.index);
-        let best_agrees = findings
-            .homologues
-            .first()
-            .is_some_and(|hit| has_class(hit.target));
+        let best_agrees = findings.homologues.first().is_some_and(|hit| has_class(hit.target));
         let evidence = match homologue {
             _ if best_agrees => Evidence::Homologue,
             _ if margins[class] > 0.0 => Evidence::Svm,
@@ -145,7 +142,8 @@ impl Classifier for Ensemble {
         let open: Vec<usize> = (0..calls.len()).filter(|&row| !settled(&calls[row])).collect();
         if let Some(embedded) = self.embedded.as_ref().filter(|_| !open.is_empty()) {
             let queries = queries.select(&open);
-            let mut tables: Vec<_> = tables.iter().map(|table| table.select(&open)).collect();
+            let mut tables: Vec<_> =
+                tables.iter().map(|table| table.select(&open).into()).collect();
             tables.extend(queries.embedding_parts()?);
             let weighed = embedded.weigh(
                 &queries,

@@ -1,6 +1,5 @@
 //! An SVM on some views, and the weights that join its margins with the other evidence.
 
-use protclass_math::Table;
 use protclass_svm::{KernelParams, Term};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -17,7 +16,7 @@ use crate::{
     error::Result,
     methods::{
         Known,
-        machine::{Machine, Problem},
+        machine::{Dense, Machine, Problem},
         spectrum,
     },
     stacker::{Case, Stacker},
@@ -105,14 +104,14 @@ impl Tier {
     pub(super) fn weigh(
         &self,
         queries: &Batch,
-        views: &[Table<f32>],
+        views: &[Dense],
         clues: &[&Clues],
         known: Known,
     ) -> Result<Vec<(Vec<f64>, Vec<f64>)>> {
         let priors = known.log_priors();
         let weigh = |(decided, clues): (protclass_svm::Prediction, &&Clues)| {
             let features = clues.features(&decided.decisions, &priors, known);
-(decided.margins, self.stacker.shifted(&features, |class| -TILT * priors[class]))
+            (decided.margins, self.stacker.shifted(&features, |class| -TILT * priors[class]))
         };
         Ok(self.machine.decide(queries, views)?.into_par_iter().zip(clues).map(weigh).collect())
     }

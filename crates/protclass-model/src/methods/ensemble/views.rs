@@ -6,7 +6,11 @@ use protclass_seq::Protein;
 use protclass_svm::Term;
 use serde::{Deserialize, Serialize};
 
-use crate::{corpus::Training, methods::Space, scaling::Scaling};
+use crate::{
+    corpus::Training,
+    methods::{Space, machine::Dense},
+    scaling::Scaling,
+};
 
 /// Each descriptor with its weight and its factor on gamma. The first is standardised.
 const DESCRIPTORS: [(Descriptor, f64, f64); 7] = [
@@ -26,7 +30,7 @@ const EMBEDDING_WEIGHT: f64 = 10.0;
 const MAX_SCORE: f32 = 4.0;
 
 /// The references in one view, with its part in the kernel.
-pub(super) type Weighted = (Table<f32>, Term);
+pub(super) type Weighted = (Dense, Term);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Views {
@@ -53,18 +57,18 @@ impl Views {
         )
     }
 
-    pub(super) fn tables(&self, proteins: &[&Protein], coordinates: Table<f32>) -> Vec<Table<f32>> {
+    pub(super) fn tables(&self, proteins: &[&Protein], coordinates: Table<f32>) -> Vec<Dense> {
         self.finish(describe(proteins), coordinates)
     }
 
-    fn finish(&self, mut tables: Vec<Table<f32>>, coordinates: Table<f32>) -> Vec<Table<f32>> {
+    fn finish(&self, mut tables: Vec<Table<f32>>, coordinates: Table<f32>) -> Vec<Dense> {
         tables[0] = self.scaling.apply(&tables[0]);
         tables[0]
             .as_mut_slice()
             .iter_mut()
             .for_each(|score| *score = score.clamp(-MAX_SCORE, MAX_SCORE));
         tables.extend(self.with_map.then_some(coordinates));
-        tables
+        tables.into_iter().map(Dense::new).collect()
     }
 }
 
@@ -72,7 +76,7 @@ fn describe(proteins: &[&Protein]) -> Vec<Table<f32>> {
     Descriptor::tables(&DESCRIPTORS.map(|(descriptor, ..)| descriptor), proteins)
 }
 
-pub(super) fn of_embeddings(parts: Vec<Table<f32>>) -> impl Iterator<Item = Weighted> {
+pub(super) fn of_embeddings(parts: Vec<Dense>) -> impl Iterator<Item = Weighted> {
     let term = Term::gaussian().with_weight(EMBEDDING_WEIGHT / parts.len() as f64);
     parts.into_iter().map(move |part| (part, term))
 }
