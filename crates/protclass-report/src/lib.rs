@@ -35,4 +35,4 @@ pub use explain::{
     AlignedRows, Cited, CitedSet, Explainer, Explanation, Homologue, Neighbour, Opinion, Pull,
 };
 pub use html::{MAX_REPORT_PROTEINS, Report};
-pub use signature::{ClassSignatures, SignatureTerm, signatures};
+pub use signature::{ClassSignatures, SignatureTerm, distinct_signatures, signatures};

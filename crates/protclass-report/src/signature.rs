@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use protclass_ca::Ca;
 use protclass_features::gapped::Term;
 use protclass_math::Table;
@@ -46,6 +48,29 @@ pub struct ClassSignatures<'a> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn signatures(model: &Model, count: usize) -> Result<Vec<ClassSignatures<'_>>> {
+    select(model, count, false)
+}
+
+/// Like [`signatures`], but only the first term of each pair of residues, in either order. A class
+/// that is rich in glycine then gets one of G0G to G13G, and room for what else marks it.
+///
+/// ```
+/// let set = protclass_model::example::training_set();
+/// let model = protclass_model::ModelParams::default().fit(&set)?;
+/// let terms = &protclass_report::distinct_signatures(&model, 20)?[0].terms;
+/// assert_eq!(terms.iter().filter(|found| [found.term.head(), found.term.tail()] == ['D'; 2]).count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn distinct_signatures(model: &Model, count: usize) -> Result<Vec<ClassSignatures<'_>>> {
+    select(model, count, true)
+}
+
+/// A term's residues, whichever comes first.
+pub(crate) fn pair_of(term: Term) -> [char; 2] {
+    [term.head().min(term.tail()), term.head().max(term.tail())]
+}
+
+fn select(model: &Model, count: usize, distinct: bool) -> Result<Vec<ClassSignatures<'_>>> {
     let map = map_of(model)?;
     let terms: Vec<Term> = map.terms().ok_or(ReportError::NoTerms)?.terms().collect();
     let (ca, centres) = (map.ca(), centres(model, map));
@@ -58,10 +83,12 @@ pub fn signatures(model: &Model, count: usize) -> Result<Vec<ClassSignatures<'_>
             enrichment: (1.0 + excess(ca, columns.row(found.column), centre)).max(0.0),
             coordinates: columns.row(found.column).to_vec(),
         };
-        let found = ca.signatures(centre, count).unwrap_or_default();
+        let mut found = ca.signatures(centre, terms.len()).unwrap_or_default();
+        let mut pairs = HashSet::new();
+        found.retain(|found| !distinct || pairs.insert(pair_of(terms[found.column])));
         ClassSignatures {
             class: &model.classes()[class],
-            terms: found.into_iter().map(describe).collect(),
+            terms: found.into_iter().take(count).map(describe).collect(),
         }
     };
     Ok((0..model.classes().len()).into_par_iter().map(of_class).collect())

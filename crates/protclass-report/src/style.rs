@@ -40,6 +40,11 @@ impl Marker {
     }
 }
 
+/// A whole percentage that is 100 only for the whole.
+pub(crate) fn percent(share: f32) -> f32 {
+    (100.0 * share).round().min(if share < 1.0 { 99.0 } else { 100.0 })
+}
+
 /// Text from a file, without the characters that steer a terminal or that XML forbids.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(

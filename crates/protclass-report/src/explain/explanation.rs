@@ -30,7 +30,8 @@ pub struct Explanation<'a> {
     pub neighbours: Vec<Neighbour<'a>>,
     /// The compact set that the protein joins.
     pub compact_set: Option<CitedSet<'a>>,
-    /// The terms that move the protein furthest towards its class on the map.
+    /// The terms that move the protein furthest towards its class on the map: up to four that are in
+    /// excess and two that are scarce, each with its own pair of residues.
     pub pulls: Vec<Pull>,
     /// Its place on the map.
     #[serde(skip)]

@@ -3,6 +3,7 @@
 use protclass_model::{Evidence, Method, Model, Prediction, Reason};
 
 use super::{Cited, Opinion};
+use crate::style::percent;
 
 pub(super) fn of(model: &Model, prediction: &Prediction) -> Vec<Opinion> {
     let (findings, called) = (&prediction.findings, prediction.class);
@@ -30,8 +31,8 @@ pub(super) fn of(model: &Model, prediction: &Prediction) -> Vec<Opinion> {
     if let Some(hit) = findings.homologues.first() {
         let detail = format!(
             "{:.0}% identical over {:.0}% of the protein, e-value {:.0e}",
-            100.0 * hit.identity,
-            100.0 * hit.query_coverage,
+            percent(hit.identity),
+            percent(hit.query_coverage),
             hit.evalue
         );
         opinions.push(of_reference(Evidence::Homologue, hit.target, detail));
@@ -102,7 +103,7 @@ pub(super) fn summary(model: &Model, prediction: &Prediction, opinions: &[Opinio
         .filter_map(|opinion| Some(format!("{} says {}", name(opinion), opinion.label.as_ref()?)))
         .collect();
     if !objections.is_empty() {
-        sentences.push(format!("The evidence disagrees: {}.", objections.join(", and ")));
+        sentences.push(format!("Some evidence disagrees: {}.", objections.join(", and ")));
     } else if opinions.iter().filter(|opinion| opinion.agrees.is_some()).count() > 1 {
         sentences.push("The other evidence agrees.".into());
     }

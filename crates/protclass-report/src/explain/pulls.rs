@@ -6,13 +6,14 @@ use protclass_ca::Ca;
 use protclass_features::gapped::{GappedDipeptides, Term};
 use protclass_math::Table;
 use protclass_model::Model;
-use protclass_seq::{Profile, Sequence};
+use protclass_seq::{Profile, RESIDUE_COUNT, Sequence, code_of};
 use serde::Serialize;
 
-use crate::signature::{centres, excess};
+use crate::signature::{centres, excess, pair_of};
 
-/// The terms listed for one protein.
-const TERMS: usize = 6;
+/// The most terms of each kind that are listed for one protein.
+const IN_EXCESS: usize = 4;
+const SCARCE: usize = 2;
 /// The most parts that a sequence is cut into for a track.
 const PARTS: usize = 50;
 /// The positions in the stretch where a term is densest: about a membrane helix or a signal peptide.
@@ -40,6 +41,8 @@ pub(super) struct Pulls<'a> {
     ca: &'a Ca,
     dipeptides: GappedDipeptides,
     terms: Vec<Term>,
+    /// A number for each term's pair of residues.
+    pairs: Vec<usize>,
     columns: Table<f64>,
     centres: Table<f64>,
     /// For each class, the columns' standard coordinates in its direction. [`Ca::pulls`] would work
@@ -51,10 +54,15 @@ impl<'a> Pulls<'a> {
     pub(super) fn new(model: &'a Model) -> Option<Self> {
         let map = model.map()?;
         let dipeptides = map.terms()?;
+        let number = |term| {
+            let [low, high] = pair_of(term).map(|letter| usize::from(code_of(letter as u8)));
+            low * RESIDUE_COUNT + high
+        };
         Some(Self {
             ca: map.ca(),
             dipeptides,
             terms: dipeptides.terms().collect(),
+            pairs: dipeptides.terms().map(number).collect(),
             columns: map.ca().column_coordinates(),
             centres: centres(model, map),
             directions: vec![OnceLock::new(); model.classes().len()],
@@ -77,16 +85,25 @@ impl<'a> Pulls<'a> {
     ) -> Vec<Pull> {
         let (row, masses) = (self.dipeptides.row(sequence, profile), self.ca.column_masses());
         let scale = row.iter().copied().map(f64::from).sum::<f64>().recip();
-        let mut best: Vec<(usize, f64)> = Vec::with_capacity(TERMS + 1);
-        let mut floor = 0.0;
-        for (column, along) in self.direction(class).iter().enumerate() {
-            let score = (scale * f64::from(row[column]) - masses[column]) * along;
-            if score > floor {
-                best.insert(best.partition_point(|&(_, other)| other >= score), (column, score));
-                best.truncate(TERMS);
-                floor = best.get(TERMS - 1).map_or(0.0, |&(_, last)| last);
+        let direction = self.direction(class);
+        // For each pair of residues, its best column that is scarce and its best that is in excess.
+        let mut of_pair = [[(0, 0.0); RESIDUE_COUNT * RESIDUE_COUNT]; 2];
+        for (column, &pair) in self.pairs.iter().enumerate() {
+            let excess = scale * f64::from(row[column]) - masses[column];
+            let (best, score) =
+                (&mut of_pair[usize::from(excess > 0.0)][pair], excess * direction[column]);
+            if score > best.1 {
+                *best = (column, score);
             }
         }
+        let by_score = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        let mut best = Vec::new();
+        for (found, count) in of_pair.iter_mut().zip([SCARCE, IN_EXCESS]) {
+            best.extend(
+                found.select_nth_unstable_by(count, by_score).0.iter().filter(|best| best.1 > 0.0),
+            );
+        }
+        best.sort_by(by_score);
         let describe = |(column, score): (usize, f64)| {
             let term = self.terms[column];
             let enrichment = scale * f64::from(row[column]) / masses[column];

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{AlignedRows, Cited, Explanation, Homologue, Neighbour, Opinion, Pull};
-use crate::style::{printable, shortened};
+use crate::style::{percent, printable, shortened};
 
 /// The most homologues, neighbours or members of a set that are listed.
 const LISTED: usize = 5;
@@ -84,7 +84,7 @@ fn cited_cells(cited: &Cited, figures: impl IntoIterator<Item = String>) -> Vec<
 }
 
 fn homologue_cells(hit: &Homologue) -> Vec<String> {
-    let (identity, coverage) = (100.0 * hit.identity, 100.0 * hit.coverage);
+    let (identity, coverage) = (percent(hit.identity), percent(hit.coverage));
     let figures = [format!("{identity:3.0}% over {coverage:3.0}%"), format!("{:.0e}", hit.evalue)];
     cited_cells(&hit.reference, figures)
 }
@@ -104,6 +104,10 @@ fn pull_cells(pull: &Pull) -> Vec<String> {
 fn alignment(f: &mut Formatter<'_>, aligned: &AlignedRows) -> fmt::Result {
     let Cited { id, label, .. } = &aligned.reference;
     write!(f, "\n  {}", printable(&format!("Alignment with {id} ({label})")))?;
+    if aligned.rows[0] == aligned.rows[1] {
+        let (first, length) = (aligned.starts[0], aligned.rows[0].len());
+        return writeln!(f, "\n    identical over {length} residues from residue {first}");
+    }
     let [query, target] = aligned.rows.each_ref().map(|row| row.as_bytes().chunks(COLUMNS));
     let mut next = aligned.starts;
     for (query, target) in query.zip(target) {

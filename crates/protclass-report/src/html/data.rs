@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use super::{PACK, Report};
 use crate::{
-    Explanation, ReportError, SignatureTerm,
+    Explanation, ReportError, SignatureTerm, distinct_signatures,
     error::Result,
-    signatures,
     style::{Marker, shortened},
 };
 
@@ -70,7 +69,7 @@ struct Row<'a> {
 impl<'a> Overview<'a> {
     pub(super) fn new(report: &'a Report) -> Result<Self> {
         let (model, map) = (report.model, report.model.map());
-        let mut marking = signatures(model, TERMS).unwrap_or_default().into_iter();
+        let mut marking = distinct_signatures(model, TERMS).unwrap_or_default().into_iter();
         let placed = |term: SignatureTerm| PlacedTerm { at: rounded(&term.coordinates), term };
         let class = |(index, name): (usize, &'a String)| Class {
             name,

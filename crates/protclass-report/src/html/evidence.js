@@ -15,8 +15,11 @@ async function choose(protein) {
   Object.assign(state, { chosen: protein, explanation: pack[protein.index % data.pack] });
   byId("evidence").replaceChildren(...account(protein, state.explanation).flat().filter(Boolean));
   byId("evidence").scrollTop = 0;
+  // In a narrow window the evidence lies below everything else.
+  const isBelow = getComputedStyle(byId("evidence")).position === "static";
+  if (isBelow && document.body.dataset.ready) byId("evidence").scrollIntoView();
   markChosenRow();
-  redrawMap();
+  revealPoint(protein);
 }
 
 /** A heading and a table, or nothing if there are no rows. */
@@ -35,8 +38,9 @@ function account(protein, explanation) {
     return row([evidence, label === null ? "" : marked(label), verdict, detail]);
   };
   const scoreRow = ([name, score]) => row([marked(name), fixed(score), bar(score, markerOf(classIndex.get(name)).colour)]);
-  const scores = Object.entries(record.scores).sort((a, b) => b[1] - a[1]);
-  const hitRow = (hit) => citedRow(hit.reference, percent(hit.identity), percent(hit.coverage), hit.evalue.toExponential(0));
+  const scores = Object.entries(record.scores).filter(([, score]) => score > 0).sort((a, b) => b[1] - a[1]);
+  const whole = (share) => percent(share < 1 ? Math.min(share, 0.99) : share);
+  const hitRow = (hit) => citedRow(hit.reference, whole(hit.identity), whole(hit.coverage), hit.evalue.toExponential(0));
   const listed = Math.min(LISTED_HOMOLOGUES, homologues.length);
 
   return [

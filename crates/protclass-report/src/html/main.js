@@ -7,7 +7,7 @@ function setUpHeader() {
   byId("subtitle").textContent = [
     `${count(data.proteins.length)} protein${data.proteins.length === 1 ? "" : "s"}`,
     `${data.model ?? facts.get("method")} model with ${count(data.references.length)} references`,
-    `the evidence disagrees on ${count(disputed)}`,
+    disputed ? `some evidence disagrees on ${count(disputed)}` : "no evidence disagrees",
     `protclass ${data.version}`,
   ].join(" · ");
   byId("facts").append(...data.facts.map((fact) => row(fact)));

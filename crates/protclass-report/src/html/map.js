@@ -6,10 +6,10 @@ const TAIL = 0.003;
 /** How near the pointer must be to a point, in pixels. */
 const REACH = 8;
 const canvas = byId("map");
-const view = { axes: [0, 0], centre: [0, 0], scale: 1, home: 1, pending: false };
+const view = { size: [0, 0], axes: [0, 0], centre: [0, 0], scale: 1, home: 1, pending: false };
 const sprites = new Map();
 
-const frameSize = () => [canvas.clientWidth - MARGIN.left, canvas.clientHeight - MARGIN.bottom];
+const frameSize = () => [view.size[0] - MARGIN.left, view.size[1] - MARGIN.bottom];
 const isPlaced = (point) => point.at.length > 0;
 const shownReferences = () => (byId("show-references").checked ? data.references : []);
 const shownQueries = () => (byId("show-queries").checked ? state.matching.filter(isPlaced) : []);
@@ -19,7 +19,8 @@ function shownTerms() {
   const each = state.class === undefined ? Math.ceil(25 / data.classes.length) : Infinity;
   const termsOf = ({ terms }, index) =>
     [undefined, index].includes(state.class) ? terms.slice(0, each).map((term) => ({ ...term, class: index })) : [];
-  return data.classes.flatMap(termsOf);
+  // A term of several classes is drawn once.
+  return [...new Map(data.classes.flatMap(termsOf).map((term) => [term.term, term])).values()];
 }
 
 /** A function from a point to its pixels in the present view. */
@@ -41,6 +42,16 @@ function resetView() {
   });
   view.centre = spans.map(([low, high]) => (low + high) / 2);
   view.scale = view.home = Math.min(...spans.map(([low, high], side) => (0.88 * frameSize()[side]) / (high - low || 1)));
+  redrawMap();
+}
+
+function isInFrame([x, y]) {
+  return x > MARGIN.left && x < view.size[0] && y > 0 && y < view.size[1] - MARGIN.bottom;
+}
+
+/** Moves the view to a point that lies outside it. */
+function revealPoint(point) {
+  if (isPlaced(point) && !isInFrame(projection()(point))) view.centre = view.axes.map((axis) => point.at[axis]);
   redrawMap();
 }
 
@@ -80,18 +91,17 @@ function redrawMap() {
 
 function drawMap() {
   const [[width, height], place, context] = [frameSize(), projection(), canvas.getContext("2d")];
-  [canvas.width, canvas.height] = [canvas.clientWidth, canvas.clientHeight].map((side) => side * devicePixelRatio);
+  [canvas.width, canvas.height] = view.size.map((side) => side * devicePixelRatio);
   context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = "12px system-ui, sans-serif";
+  context.font = `12px ${getComputedStyle(canvas).fontFamily}`;
   context.textBaseline = "middle";
   drawAxes(context, width, height);
   context.beginPath();
   context.rect(MARGIN.left, 0, width, height);
   context.clip();
 
-  const inside = ([x, y]) => x > MARGIN.left && x < MARGIN.left + width && y > 0 && y < height;
   const drawPoints = (points, classOf, opacity, outline) => {
-    const visible = points.filter((point) => inside(place(point)));
+    const visible = points.filter((point) => isInFrame(place(point)));
     const radius = Math.round(Math.min(Math.max(30 / visible.length ** 0.23, 4), 9)) / 2;
     context.globalAlpha = opacity;
     for (const point of visible) stamp(context, classOf(point), place(point), radius, outline);
@@ -100,9 +110,12 @@ function drawMap() {
   const queries = shownQueries();
   drawPoints(shownReferences(), (point) => point.classes[0], queries.length ? 0.22 : 0.6, "transparent");
   drawPoints(queries, (point) => point.class, 0.95, queries.length > 500 ? "#fff" : "#000");
-  drawTerms(context, shownTerms().filter((term) => inside(place(term))), place);
+  if (state.chosen && isPlaced(state.chosen)) drawChosen(context, place);
+  drawTerms(context, shownTerms().filter((term) => isInFrame(place(term))), place);
+}
 
-  if (!state.chosen || !isPlaced(state.chosen)) return;
+/** The open protein, tied to its nearest references. */
+function drawChosen(context, place) {
   const from = place(state.chosen);
   for (const { reference } of state.explanation.neighbours) {
     const neighbour = data.references[reference.index];
@@ -123,7 +136,8 @@ function strokeLine(context, from, to, colour) {
 
 /** Each name takes the nearest free line beside its term. */
 function drawTerms(context, terms, place) {
-  const taken = [];
+  // No name may hide the open protein.
+  const taken = [state.chosen].filter((point) => point && isPlaced(point)).map(place).map(([x, y]) => [x - 20, y]);
   for (const term of terms) stamp(context, term.class, place(term), 3, "#000");
   for (const term of terms) {
     const [x, y] = place(term);
@@ -236,6 +250,11 @@ function setUpMap() {
   };
   canvas.onpointercancel = () => (drag = null);
   canvas.onpointerleave = () => (byId("tip").hidden = true);
-  new ResizeObserver(redrawMap).observe(canvas);
+  const measure = () => {
+    view.size = [canvas.clientWidth, canvas.clientHeight];
+    redrawMap();
+  };
+  new ResizeObserver(measure).observe(canvas);
+  measure();
   resetView();
 }

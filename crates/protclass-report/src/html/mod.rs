@@ -87,7 +87,7 @@ impl<'a> Report<'a> {
 /// JSON, gzipped, in Base64. No text of a user's is in the page in any other form, so none can be
 /// taken for markup.
 fn block(id: &str, value: &impl Serialize) -> io::Result<String> {
-    let mut packed = GzEncoder::new(Vec::new(), Compression::new(2));
+    let mut packed = GzEncoder::new(Vec::new(), Compression::new(5));
     packed.write_all(&serde_json::to_vec(value)?)?;
     let text = BASE64_STANDARD.encode(packed.finish()?);
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{text}</script>\n"))

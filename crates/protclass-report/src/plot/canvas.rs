@@ -82,7 +82,13 @@ impl Canvas {
     }
 
     /// A frame of `size` pixels, its margins included, with ticks and a name for each axis.
-    pub(super) fn axes(&mut self, size: Point, ranges: [[f64; 2]; 2], names: [&str; 2]) -> Frame {
+    pub(super) fn axes(
+        &mut self,
+        size: Point,
+        ranges: [[f64; 2]; 2],
+        names: [&str; 2],
+        x_step: Option<f64>,
+    ) -> Frame {
         let ([left, right, top, bottom], [[x0, x1], [y0, y1]]) = (MARGINS, ranges);
         let layout = Layout::new((x0, x1), (y0, y1))
             .with_x_axis_min(x0)
@@ -95,6 +101,7 @@ impl Canvas {
             .with_force_margins_y(top, bottom)
             .with_show_grid(false)
             .with_box_axes();
+        let layout = x_step.into_iter().fold(layout, Layout::with_x_tick_step);
         let frame = ComputedLayout::from_layout(&layout);
         add_axes_and_grid(&mut self.0, &frame, &layout);
         let [x, y] = names.map(|name| Text { size: 13, ..Text::new(name).centred() });

@@ -1,3 +1,4 @@
+use kuva::render::render_utils::compute_tick_step;
 use protclass_eval::Calibration;
 use protclass_model::Model;
 
@@ -21,9 +22,9 @@ pub fn scree(model: &Model) -> Result<String> {
         100.0 * ca.explained_inertia()
     );
     let mut canvas = Canvas::new(SIZE, &title, MARGINS[0]);
-    // Fewer axes than this would get ticks between them.
-    let end = ca.axes().max(7) as f64 + 0.7;
-    let frame = canvas.axes(SIZE, [[0.3, end], [0.0, 102.0]], ["Axis", "Inertia (%)"]);
+    let end = ca.axes() as f64 + 0.7;
+    let step = compute_tick_step(0.0, end, 8).floor().max(1.0);
+    let frame = canvas.axes(SIZE, [[0.3, end], [0.0, 102.0]], ["Axis", "Inertia (%)"], Some(step));
     let (bars, line) = (Marker::of(2), Marker::of(0));
     let (mut total, mut totals) = (0.0, Vec::new());
     for (axis, value) in (1_u32..).map(f64::from).zip(ca.eigenvalues()) {
@@ -52,7 +53,7 @@ pub fn calibration(calibration: &Calibration) -> String {
     const RANGE: [f64; 2] = [-0.04, 1.04];
     let title = format!("Expected calibration error {:.3}", calibration.expected_error);
     let mut canvas = Canvas::new([SIZE[0], SIZE[1] + 20.0], &title, MARGINS[0]);
-    let frame = canvas.axes(SIZE, [RANGE; 2], ["Confidence", "Share of calls that is right"]);
+    let frame = canvas.axes(SIZE, [RANGE; 2], ["Confidence", "Share of calls that is right"], None);
     canvas.line(&[frame.at([0.0; 2]), frame.at([1.0; 2])], FAINT, 1.0, true);
     let bins = calibration.bins.iter().filter(|bin| bin.calls > 0);
     let counts: Vec<(Point, Text)> = bins

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::canvas::{Canvas, FAINT, Point, Text};
+use super::canvas::{Canvas, INK, Point, Text};
 
 const DIRECTIONS: usize = 16;
 const RINGS: usize = 14;
@@ -29,7 +29,7 @@ impl Area {
 /// many found no place within the `corners`.
 pub(super) fn draw(canvas: &mut Canvas, labels: Vec<(Point, Text)>, corners: [Point; 2]) -> usize {
     let mut taken: Vec<Area> =
-        labels.iter().map(|&(middle, _)| Area { middle, half: [5.0, 5.0] }).collect();
+        labels.iter().map(|&(middle, _)| Area { middle, half: [6.5, 6.5] }).collect();
     let (wanted, mut placed) = (labels.len(), Vec::new());
     for (point, text) in labels {
         let half = [text.width() / 2.0 + 2.0, f64::from(text.size) / 2.0 + 2.0];
@@ -40,7 +40,7 @@ pub(super) fn draw(canvas: &mut Canvas, labels: Vec<(Point, Text)>, corners: [Po
             let turn = turn.div_ceil(2) as f64 * if turn % 2 == 0 { 1.0 } else { -1.0 };
             let (sin, cos) = (dy.atan2(dx) + TAU * turn / DIRECTIONS as f64).sin_cos();
             let reach = (half[0] / cos.abs()).min(half[1] / sin.abs());
-            let distance = reach + 7.5 + RING_STEP * ring as f64;
+            let distance = reach + 9.5 + RING_STEP * ring as f64;
             Area { middle: [point[0] + distance * cos, point[1] + distance * sin], half }
         };
         let is_free =
@@ -48,7 +48,7 @@ pub(super) fn draw(canvas: &mut Canvas, labels: Vec<(Point, Text)>, corners: [Po
         if let Some(area) = (0..RINGS * DIRECTIONS).map(candidate).find(is_free) {
             let edge =
                 [0, 1].map(|i| point[i].clamp(area.middle[i] - half[i], area.middle[i] + half[i]));
-            canvas.line(&[point, edge], FAINT, 0.7, false);
+            canvas.line(&[point, edge], INK, 0.8, false);
             taken.push(area);
             placed.push((area, text));
         }

@@ -4,21 +4,20 @@ use protclass_model::{Map, Model, Prediction};
 use protclass_seq::Protein;
 
 use super::{
-    canvas::{Canvas, INK, Look, MARGINS, Point, Text, widest},
+    canvas::{Canvas, Look, MARGINS, Point, Text, widest},
     labels,
 };
 use crate::{
-    ReportError,
+    ReportError, distinct_signatures,
     error::{Result, map_of},
     explain::check_predictions,
     signature::centres,
-    signatures,
     style::Marker,
 };
 
 /// The frame with its margins.
 const SIZE: Point = [776.0, 660.0];
-const LEGEND_ROWS: usize = 31;
+const LEGEND_ROWS: usize = 34;
 const LEGEND_COLUMNS: usize = 3;
 /// Classes are named on the map, and queries too, if there are no more than this.
 const MOST_NAMED: usize = 35;
@@ -58,9 +57,10 @@ struct Mark {
 }
 
 impl<'a> MapPlot<'a> {
-    /// The references alone, on the first two axes.
+    /// The references alone, on the first two axes, or on the only one twice.
     pub fn new(model: &'a Model) -> Self {
-        Self { model, axes: [1, 2], signatures: 0, queries: (&[], &[]), title: None }
+        let axes = [1, model.map().map_or(2, |map| map.ca().axes().min(2))];
+        Self { model, axes, signatures: 0, queries: (&[], &[]), title: None }
     }
 
     /// Sets the horizontal and the vertical axis, counted from 1.
@@ -68,7 +68,7 @@ impl<'a> MapPlot<'a> {
         Self { axes, ..self }
     }
 
-    /// Adds the first `count` [signature terms](crate::signatures) of each class.
+    /// Adds the first `count` [signature terms](crate::distinct_signatures) of each class.
     pub fn with_signatures(self, count: usize) -> Self {
         Self { signatures: count, ..self }
     }
@@ -110,17 +110,20 @@ impl<'a> MapPlot<'a> {
             let share = map.ca().eigenvalues()[axis - 1] / map.ca().total_inertia();
             format!("Axis {axis} ({:.1}% of the inertia)", 100.0 * share)
         });
-        let frame = canvas.axes(SIZE, ranges, [&x, &y]);
+        let frame = canvas.axes(SIZE, ranges, [&x, &y], None);
         let [[left, right], [bottom, top]] = ranges;
         for line in [[[left, 0.0], [right, 0.0]], [[0.0, bottom], [0.0, top]]] {
             canvas.line(&line.map(|end| frame.at(end)), "#cccccc", 0.8, true);
         }
 
-        let radius = (14.0 / (cloud.len() as f64).powf(0.23)).clamp(1.5, 4.5);
-        let opacity = if queries.is_empty() { (0.3 + radius / 8.0).min(0.85) } else { 0.3 };
         let mut by_size: Vec<usize> = (0..members.len()).collect();
         by_size.sort_by_key(|&class| Reverse(members[class].len()));
         for class in by_size {
+            // A large class is drawn fine and pale, or it would drown the small ones.
+            let size = members[class].len() as f64;
+            let radius = radius_among((size * cloud.len() as f64).sqrt());
+            let opacity = (6.0 / size.max(1.0).powf(0.32)).min(0.85);
+            let opacity = if queries.is_empty() { opacity } else { opacity / 2.0 };
             let points: Vec<_> =
                 members[class].iter().filter(inside).map(|&at| frame.at(at)).collect();
             for layer in points.chunks(points.len().div_ceil(LAYERS).max(1)) {
@@ -136,7 +139,7 @@ impl<'a> MapPlot<'a> {
                 );
             }
         };
-        draw(&queries, if named.is_empty() { radius } else { 4.5 });
+        draw(&queries, if named.is_empty() { radius_among(cloud.len() as f64) } else { 4.5 });
         draw(&terms, 4.0);
         draw(&centres, 7.0);
         let texts = labelled.iter().map(|mark| (frame.at(mark.at), mark.text.clone())).collect();
@@ -145,7 +148,7 @@ impl<'a> MapPlot<'a> {
 
         for (index, (marker, look, text)) in legend.into_iter().enumerate() {
             let x = SIZE[0] + 6.0 + column * (index / LEGEND_ROWS) as f64;
-            let y = MARGINS[2] + 8.0 + 19.0 * (index % LEGEND_ROWS) as f64;
+            let y = MARGINS[2] + 8.0 + 17.5 * (index % LEGEND_ROWS) as f64;
             marker.into_iter().for_each(|marker| canvas.markers(&[[x, y]], marker, look));
             canvas.text([x + 14.0, y], text);
         }
@@ -186,7 +189,9 @@ impl<'a> MapPlot<'a> {
             return Ok(Vec::new());
         }
         let mut ranked = Vec::new();
-        for (class, found) in signatures(self.model, self.signatures)?.into_iter().enumerate() {
+        for (class, found) in
+            distinct_signatures(self.model, self.signatures)?.into_iter().enumerate()
+        {
             ranked.extend(
                 found.terms.into_iter().enumerate().map(|(rank, term)| (rank, class, term)),
             );
@@ -229,7 +234,7 @@ impl<'a> MapPlot<'a> {
         let mut legend: Vec<_> = classes.iter().enumerate().take(room).map(entry).collect();
         if classes.len() > room {
             let more = format!("and {} more classes", classes.len() - room);
-            legend.push((None, Look::PLAIN, Text { colour: INK, ..Text::note(more) }));
+            legend.push((None, Look::PLAIN, Text::new(more)));
         }
         let kinds = [
             (classes.len() <= MOST_NAMED, Marker::NONE, 7.0, "centre of a class"),
@@ -241,6 +246,10 @@ impl<'a> MapPlot<'a> {
         }
         legend
     }
+}
+
+fn radius_among(points: f64) -> f64 {
+    (13.0 / points.powf(0.23)).clamp(1.4, 4.5)
 }
 
 /// Ranges on one scale that hold the origin, the marks and all but the tails of the cloud.

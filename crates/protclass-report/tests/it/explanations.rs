@@ -1,6 +1,11 @@
-use protclass_model::{Evidence, Method, ModelParams, Record, TrainingSet, example};
-use protclass_report::{Explainer, MAX_REPORT_PROTEINS, Report, ReportError};
-use protclass_seq::Protein;
+use protclass_model::{
+    Context, Embedder, EmbeddingSource, Evidence, Method, ModelError, ModelParams, Record, Table,
+    TrainingSet, example,
+};
+use protclass_report::{
+    Explainer, MAX_REPORT_PROTEINS, Report, ReportError, plot::MapPlot, signatures,
+};
+use protclass_seq::{Protein, Sequence};
 
 use crate::{hostile_set, model};
 
@@ -75,4 +80,37 @@ fn what_does_not_fit_is_refused() {
     let one = explainer.explain(&empty, &predictions).unwrap().remove(0);
     let many = vec![one; MAX_REPORT_PROTEINS + 1];
     assert!(matches!(Report::new(&ours, &many).to_html(), Err(ReportError::TooManyProteins)));
+}
+
+#[derive(Debug)]
+struct Composition(EmbeddingSource);
+
+impl Embedder for Composition {
+    fn source(&self) -> &EmbeddingSource {
+        &self.0
+    }
+
+    fn embed(
+        &self,
+        sequences: &[&Sequence],
+        _: &(dyn Fn(usize) + Sync),
+    ) -> Result<Table<f32>, ModelError> {
+        Ok(Table::from_fn(sequences.len(), 20, |row, residue| {
+            sequences[row].codes().iter().filter(|&&code| usize::from(code) == residue).count()
+                as f32
+        }))
+    }
+}
+
+#[test]
+fn a_map_of_embeddings_has_neighbours_and_no_terms() {
+    let embedder = Composition(EmbeddingSource::new("composition", [0; 32], [20]));
+    let (set, context) = (example::training_set(), Context::default().with_embedder(embedder));
+    let model = ModelParams::new(Method::Cs1nn).fit_with(&set, &context).unwrap();
+    let predictions = model.predict_with(set.proteins(), &context).unwrap();
+    let explanations = Explainer::new(&model).explain(set.proteins(), &predictions).unwrap();
+    assert!(explanations[0].pulls.is_empty() && !explanations[0].neighbours.is_empty());
+    assert!(Report::new(&model, &explanations).to_html().is_ok());
+    assert!(MapPlot::new(&model).to_svg().is_ok());
+    assert!(matches!(signatures(&model, 1), Err(ReportError::NoTerms)));
 }

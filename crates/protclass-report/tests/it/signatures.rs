@@ -77,10 +77,13 @@ fn pulls_match_those_of_the_analysis() {
     let sum = |axis: usize| map.coordinates().rows().take(12).map(|row| row[axis]).sum::<f32>();
     let direction: Vec<f32> = (0..map.ca().axes()).map(sum).collect();
     let terms = map.terms().unwrap();
-    let expected = map.ca().pulls(&terms.row(&queries[0].sequence, None), &direction, 6).unwrap();
-    assert_eq!(pulls.len(), expected.len());
-    for (pull, expected) in pulls.iter().zip(expected) {
-        assert_eq!(Some(pull.term), terms.terms().nth(expected.column));
+    let row = terms.row(&queries[0].sequence, None);
+    let expected = map.ca().pulls(&row, &direction, usize::MAX).unwrap();
+    assert_eq!(Some(pulls[0].term), terms.terms().nth(expected[0].column));
+    assert_eq!(pulls.iter().filter(|pull| pull.densest.is_some()).count(), 4);
+    for pull in pulls {
+        let column = terms.terms().position(|term| term == pull.term).unwrap();
+        let expected = expected.iter().find(|found| found.column == column).unwrap();
         assert!((f64::from(pull.score) / expected.score - 1.0).abs() < 1e-4);
     }
 }
