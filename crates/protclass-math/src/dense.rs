@@ -184,6 +184,9 @@ pub fn symmetric_eigen(matrix: &Table<f64>) -> Option<(Vec<f64>, Table<f64>)> {
     if size != matrix.ncols() || !matrix.as_slice().iter().all(|value| value.is_finite()) {
         return None;
     }
+    if size == 0 {
+        return Some(Default::default());
+    }
     // faer's thresholds suit entries near one. Negating puts the largest eigenvalue first.
     let scale = -matrix.as_slice().iter().fold(f64::MIN_POSITIVE, |most, x| most.max(x.abs()));
     let scaled = Table::from_fn(size, size, |row, column| matrix.row(row)[column] / scale);

@@ -27,13 +27,6 @@ impl<'a> Batch<'a> {
             profiles = context
                 .profiler()
                 .profiles(&owned, &context.stage("making profiles", owned.len()))?;
-            // The file of a protein without homologues holds just its BLOSUM62 rows.
-            for (profile, protein) in profiles.iter_mut().zip(&proteins) {
-                profile.take_if(|found| {
-                    found.mean_information() == 0.0
-                        && *found == Profile::from_sequence(&protein.sequence)
-                });
-            }
         }
         Ok(Self { proteins, profiles, context, embeddings: OnceLock::new() })
     }

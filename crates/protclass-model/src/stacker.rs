@@ -144,7 +144,7 @@ mod tests {
     fn a_hint_that_is_right_three_times_in_four_gets_that_confidence() {
         let case = |index: usize| Case {
             features: vec![1.0, 0.0],
-            truth: if index % 4 == 0 { &[1] } else { &[0] },
+            truth: if index.is_multiple_of(4) { &[1] } else { &[0] },
         };
         let stacker = Stacker::fit(&(0..4000).map(case).collect::<Vec<_>>(), &[9.0], 0.01);
         assert!((stacker.probabilities(&[1.0, 0.0])[0] - 0.75).abs() < 1e-3);

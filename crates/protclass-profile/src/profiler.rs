@@ -152,7 +152,14 @@ impl Profiler {
                 Ok(vec![None; proteins.len()])
             }
             Opened::Folder(params, folder) => {
-                each(proteins, progress, |protein| folder.profile(protein, params))
+                // The file of a protein without homologues holds just its BLOSUM62 rows.
+                let adds = |found: &Profile, protein: &Protein| {
+                    found.mean_information() > 0.0
+                        || *found != Profile::from_sequence(&protein.sequence)
+                };
+                each(proteins, progress, |protein| {
+                    Ok(folder.profile(protein, params)?.filter(|found| adds(found, protein)))
+                })
             }
             Opened::Search(params, database, path) => {
                 let settings = format!("{params:?} {}", database.hex());

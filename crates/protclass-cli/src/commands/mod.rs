@@ -9,8 +9,8 @@ mod manual;
 mod plot;
 mod predict;
 mod profile;
-mod split;
 mod signatures;
+mod split;
 mod train;
 
 use crate::console::Console;

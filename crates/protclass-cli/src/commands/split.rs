@@ -27,7 +27,10 @@ impl Split {
         let folder = self.output.display();
         let entries = fs::create_dir_all(&self.output).and_then(|()| fs::read_dir(&self.output));
         // Parts of an earlier run would pass for parts of this one.
-        ensure!(entries.with_context(|| folder.to_string())?.next().is_none(), "{folder}: the folder is not empty");
+        ensure!(
+            entries.with_context(|| folder.to_string())?.next().is_none(),
+            "{folder}: the folder is not empty"
+        );
         let mut parts = Vec::new();
         let mut write_parts = || {
             while proteins.peek().is_some() {

@@ -6,7 +6,8 @@ fn the_gram_negative_model_places_well_known_proteins() {
     let desk = Desk::new();
     let mut command = desk.command("predict proteins.fasta --model gram-negative");
     // A folder given from outside keeps the model for later runs.
-    let table = stdout(command.envs(std::env::vars().filter(|(name, _)| name == "PROTCLASS_CACHE")));
+    let table =
+        stdout(command.envs(std::env::vars().filter(|(name, _)| name == "PROTCLASS_CACHE")));
     let calls: Vec<_> = column(&table, "id").into_iter().zip(column(&table, "label")).collect();
     for call in [
         ("P0A910", "OuterMembrane"),

@@ -9,7 +9,10 @@ fn bad_input_is_named_and_leaves_no_output() {
     desk.write("empty.fasta", "");
     desk.write("dna.fasta", format!(">gene\n{}\n", "ATGGCGTTACCGGAT".repeat(20)));
     desk.write("unlabelled.fasta", format!("{train}>stray\nMKKIACLSALAAVLAFTAG\n"));
-    desk.write("single.fasta", ">a class=x;\nMKKIACLSALAAVLAFTAG\n>b class=x;\nMIREERLLKVLRAPHVSEK\n");
+    desk.write(
+        "single.fasta",
+        ">a class=x;\nMKKIACLSALAAVLAFTAG\n>b class=x;\nMIREERLLKVLRAPHVSEK\n",
+    );
     desk.write("cased.fasta", train.replacen("class=Periplasmic", "class=periplasmic", 1));
     desk.write("late.fasta", format!("{train}>bad\nMKK#IAC\n"));
     desk.write("huge.fasta", format!(">huge\n{}", "MKKIACLSAL\n".repeat(20_001)));
@@ -47,7 +50,8 @@ fn an_input_is_never_overwritten() {
 fn a_kill_leaves_the_old_output_whole() {
     let desk = Desk::new();
     desk.write("out.tsv", "old");
-    let mut run = desk.process("predict - -m my.model -o out.tsv").stdin(Stdio::piped()).spawn().unwrap();
+    let mut run =
+        desk.process("predict - -m my.model -o out.tsv").stdin(Stdio::piped()).spawn().unwrap();
     // More than a batch and a pipe hold, so rows have been written by the time this returns.
     let records = format!(">a {}\nM\n", "x".repeat(100)).repeat(20_000);
     run.stdin.as_mut().unwrap().write_all(records.as_bytes()).unwrap();
@@ -59,7 +63,11 @@ fn a_kill_leaves_the_old_output_whole() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::new();
-    for words in ["predict proteins.fasta -m my.model -f jsonl", "features proteins.fasta", "completions zsh"] {
+    for words in [
+        "predict proteins.fasta -m my.model -f jsonl",
+        "features proteins.fasta",
+        "completions zsh",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = desk.process(words).stdout(writer).output().unwrap();

@@ -1,7 +1,10 @@
 use crate::{Desk, column};
 
 fn on_residues(fasta: &str, change: impl Fn(&str) -> String) -> String {
-    fasta.lines().map(|line| if line.starts_with('>') { line.to_string() } else { change(line) } + "\n").collect()
+    fasta
+        .lines()
+        .map(|line| if line.starts_with('>') { line.to_string() } else { change(line) } + "\n")
+        .collect()
 }
 
 #[test]
@@ -30,14 +33,18 @@ fn every_record_keeps_its_row_and_its_id_stays_text() {
     assert_eq!(column(&table, "id"), ["same", "empty", "unknown", "tiny", "same", "'=1+1"]);
     let usable: Vec<bool> = column(&table, "label").iter().map(|label| !label.is_empty()).collect();
     assert_eq!(usable, [true, false, false, false, true, true]);
-    assert_eq!(column(&table, "note").iter().map(|note| note.is_empty()).collect::<Vec<_>>(), usable);
+    assert_eq!(
+        column(&table, "note").iter().map(|note| note.is_empty()).collect::<Vec<_>>(),
+        usable
+    );
     assert_ne!(column(&table, "confidence")[0], column(&table, "confidence")[4]);
 }
 
 #[test]
 fn a_protein_as_long_as_titin_is_classified() {
     let desk = Desk::new();
-    let residues: String = desk.read("train.fasta").lines().filter(|line| !line.starts_with('>')).collect();
+    let residues: String =
+        desk.read("train.fasta").lines().filter(|line| !line.starts_with('>')).collect();
     desk.write("long.fasta", format!(">long\n{}\n", &residues.repeat(4)[..35_000]));
     assert_ne!(column(&desk.run("predict long.fasta -m my.model"), "label"), [""]);
 }

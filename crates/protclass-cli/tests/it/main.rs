@@ -31,7 +31,8 @@ impl Desk {
         let some = locations.split('>').skip(1).step_by(4).flat_map(|record| [">", record]);
         desk.write("train.fasta", some.collect::<String>());
         desk.write("proteins.fasta", fixture("proteins.fasta"));
-        fs::copy(Path::new(FIXTURES).join("format-1/ensemble.model"), desk.path("my.model")).unwrap();
+        fs::copy(Path::new(FIXTURES).join("format-1/ensemble.model"), desk.path("my.model"))
+            .unwrap();
         desk
     }
 
@@ -49,7 +50,10 @@ impl Desk {
 
     fn process(&self, words: &str) -> std::process::Command {
         let mut command = std::process::Command::new(cargo_bin!("protclass"));
-        command.current_dir(&self.0).env("PROTCLASS_CACHE", self.path("cache")).args(words.split(' '));
+        command
+            .current_dir(&self.0)
+            .env("PROTCLASS_CACHE", self.path("cache"))
+            .args(words.split(' '));
         command
     }
 
@@ -64,7 +68,12 @@ impl Desk {
 
     /// Checks that a run fails with a message that has all of `parts`, and leaves nothing behind.
     fn refuses(&self, words: &str, parts: &[&str]) {
-        let files = || fs::read_dir(&self.0).unwrap().filter(|entry| entry.as_ref().unwrap().file_name() != "cache").count();
+        let files = || {
+            fs::read_dir(&self.0)
+                .unwrap()
+                .filter(|entry| entry.as_ref().unwrap().file_name() != "cache")
+                .count()
+        };
         let before = files();
         let output = self.command(words).assert().code(1).stdout("").get_output().clone();
         let message = String::from_utf8(output.stderr).unwrap();
@@ -82,5 +91,7 @@ fn column<'a>(table: &'a str, name: &str) -> Vec<&'a str> {
     let mut rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let header = rows.next().unwrap();
     let index = header.iter().position(|&cell| cell == name).unwrap();
-    rows.inspect(|row| assert!(row.len() == header.len() || header[0] == "SeqID")).map(|row| row[index]).collect()
+    rows.inspect(|row| assert!(row.len() == header.len() || header[0] == "SeqID"))
+        .map(|row| row[index])
+        .collect()
 }

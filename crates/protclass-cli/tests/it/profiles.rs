@@ -6,7 +6,13 @@ use crate::{Desk, column};
 fn desk_with_database() -> Desk {
     let desk = Desk::new();
     let train = desk.read("train.fasta");
-    let change = |line: &str| if line.starts_with('>') { line.to_string() } else { line.replace('I', "V").replace('K', "R") };
+    let change = |line: &str| {
+        if line.starts_with('>') {
+            line.to_string()
+        } else {
+            line.replace('I', "V").replace('K', "R")
+        }
+    };
     desk.write("db.fasta", train.lines().map(|line| change(line) + "\n").collect::<String>());
     desk
 }
@@ -20,7 +26,9 @@ fn a_model_follows_its_database_and_refuses_another() {
     fs::rename(desk.path("db.fasta"), desk.path("moved.fasta")).unwrap();
     fs::remove_dir_all(desk.path("cache")).unwrap();
     assert_eq!(desk.run("predict train.fasta -m new.model --db moved.fasta"), calls);
-    assert!(desk.run("predict proteins.fasta -m new.model --db moved.fasta").contains("no profile"));
+    assert!(
+        desk.run("predict proteins.fasta -m new.model --db moved.fasta").contains("no profile")
+    );
     desk.refuses("predict train.fasta -m new.model", &["database"]);
     desk.refuses("predict train.fasta -m new.model --db proteins.fasta", &["database"]);
     desk.refuses("predict train.fasta -m my.model --db moved.fasta", &["profiles"]);
@@ -29,7 +37,10 @@ fn a_model_follows_its_database_and_refuses_another() {
 #[test]
 fn written_profiles_give_the_features_of_the_search() {
     let desk = desk_with_database();
-    desk.write("both.fasta", desk.read("train.fasta") + &desk.read("proteins.fasta").replace(">P0A910", ">../P0A910"));
+    desk.write(
+        "both.fasta",
+        desk.read("train.fasta") + &desk.read("proteins.fasta").replace(">P0A910", ">../P0A910"),
+    );
     desk.run("profile both.fasta --db db.fasta -o pssms");
     assert_eq!(fs::read_dir(desk.path("pssms")).unwrap().count(), 62);
     let features = |source: &str| desk.run(&format!("features both.fasta --max-gap 0{source}"));
@@ -44,7 +55,10 @@ fn a_missing_pssm_is_counted_and_a_cut_off_one_refused() {
     let first = fs::read_dir(desk.path("pssms")).unwrap().next().unwrap().unwrap().path();
     let whole = fs::read(&first).unwrap();
     fs::write(&first, &whole[..whole.len() / 2]).unwrap();
-    desk.refuses("train train.fasta --pssm-dir pssms -o new.model", &[first.file_name().unwrap().to_str().unwrap(), "line"]);
+    desk.refuses(
+        "train train.fasta --pssm-dir pssms -o new.model",
+        &[first.file_name().unwrap().to_str().unwrap(), "line"],
+    );
     fs::remove_file(first).unwrap();
     desk.run("train train.fasta --pssm-dir pssms -o new.model");
     assert!(desk.run("info new.model").contains("references without a profile\t1\n"));

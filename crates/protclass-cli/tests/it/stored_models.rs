@@ -8,13 +8,16 @@ use protclass::Method;
 use crate::{Desk, FIXTURES, column, fixture};
 
 fn predicts_as_it_did(desk: &Desk, name: &str, options: &str) {
-    fs::copy(Path::new(FIXTURES).join(format!("format-1/{name}.model")), desk.path("old.model")).unwrap();
+    fs::copy(Path::new(FIXTURES).join(format!("format-1/{name}.model")), desk.path("old.model"))
+        .unwrap();
     let found = desk.run(&format!("predict proteins.fasta -m old.model{options}"));
     let expected = fixture(&format!("format-1/{name}.tsv"));
     for name in ["id", "label", "evidence", "reference"] {
         assert_eq!(column(&found, name), column(&expected, name));
     }
-    for (found, expected) in column(&found, "confidence").iter().zip(column(&expected, "confidence")) {
+    for (found, expected) in
+        column(&found, "confidence").iter().zip(column(&expected, "confidence"))
+    {
         let [found, expected] = [found, expected].map(|cell| cell.parse::<f64>().unwrap_or(-1.0));
         assert!((found - expected).abs() < 2e-3, "{name}: {found} {expected}");
     }

@@ -64,6 +64,7 @@ impl Scratch {
                     let by_tail = weighted_sums(simd, weights, #[inline(always)] |code| &counts[code], scale);
                     counts[..RESIDUE_COUNT].copy_from_slice(&by_tail);
                 }
+                #[expect(clippy::needless_range_loop, reason = "it goes down a column")]
                 for tail in 0..RESIDUE_COUNT {
                     let by_head = weighted_sums(simd, weights, #[inline(always)] |code| &pairs[code][tail], 1.0);
                     store_heads(&by_head, tail, first_gap, row);
