@@ -100,7 +100,7 @@ pub enum ModelError {
     /// A model of this many bytes, more than [`MAX_MODEL_BYTES`](crate::MAX_MODEL_BYTES).
     #[error("the model takes {0} bytes, and the limit is {max}", max = crate::MAX_MODEL_BYTES)]
     TooLarge(u64),
-    /// A model file could not be opened or written.
+    /// An error in a model file or a training file; see [`root`](Self::root).
     #[error("{}: {cause}", .path.display())]
     File {
         /// The file.
@@ -141,6 +141,16 @@ pub enum ModelError {
     /// A table has the wrong shape.
     #[error(transparent)]
     Shape(#[from] protclass_math::ShapeError),
+}
+
+impl ModelError {
+    /// The error itself, without the name of the file that it was met in.
+    pub fn root(&self) -> &Self {
+        match self {
+            Self::File { cause, .. } => cause.root(),
+            other => other,
+        }
+    }
 }
 
 fn name(source: &Option<Box<EmbeddingSource>>) -> String {

@@ -5,6 +5,10 @@ use protclass_seq::{Protein, Sequence, code_of};
 use crate::TrainingSet;
 
 /// Thirty-six made-up proteins, twelve each of the classes `acidic`, `basic` and `greasy`.
+///
+/// ```
+/// assert_eq!(protclass_model::example::training_set().proteins().len(), 36);
+/// ```
 pub fn training_set() -> TrainingSet {
     let classes = [("acidic", b"DEDESN"), ("basic", b"KRKRHQ"), ("greasy", b"LIVFAM")];
     let mut state = 1_u64;

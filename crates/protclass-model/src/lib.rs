@@ -20,7 +20,6 @@ mod corpus;
 mod cv;
 mod embedding;
 mod error;
-#[doc(hidden)]
 pub mod example;
 mod file;
 mod homology;

@@ -90,6 +90,7 @@ impl MapParams {
 /// let set = protclass_model::example::training_set();
 /// let map = MapParams::default().fit(set.proteins())?;
 /// assert_eq!(map.coordinates().nrows(), set.proteins().len());
+/// assert_eq!(&map.project(set.proteins(), &Default::default())?, map.coordinates());
 /// assert!(map.compact_tree()?.sets().len() > 0);
 /// # Ok::<(), protclass_model::ModelError>(())
 /// ```
@@ -130,7 +131,13 @@ impl Map {
         Ok(CompactTree::from_points(self.coordinates().view())?)
     }
 
-    /// The coordinates of other proteins, as supplementary rows.
+    /// The coordinates of other proteins, as supplementary rows. The context must offer the
+    /// profiles or embeddings that the map was made with.
+    pub fn project(&self, proteins: &[Protein], context: &Context) -> Result<Table<f32>> {
+        check_usable(proteins)?;
+        self.place(&Batch::new(proteins.iter().collect(), true, context)?)
+    }
+
     pub(crate) fn place(&self, batch: &Batch) -> Result<Table<f32>> {
         // Few enough rows of terms to stay in cache until they are projected.
         const ROWS: usize = 24;

@@ -116,7 +116,7 @@ pub struct Findings {
     pub embedded: bool,
 }
 
-/// What a model says of one protein.
+/// What a model says of one protein. A [`Record`](crate::Record) is its form for JSON and tables.
 ///
 /// ```
 /// use protclass_model::{Evidence, ModelParams};

@@ -3,7 +3,7 @@ use std::{collections::BTreeSet, path::Path};
 use protclass_eval::{Folds, Outcome};
 use protclass_io::{
     fasta,
-    labels::{LabelSource, header_field},
+    labels::{LabelSource, check_spelling, header_field},
 };
 use protclass_seq::Protein;
 
@@ -33,7 +33,7 @@ pub struct TrainingSet {
 
 impl TrainingSet {
     /// Joins proteins with a list of labels for each. There must be at least two classes, and every
-    /// protein needs a label and a usable sequence.
+    /// protein needs a label and a usable sequence. Labels may not differ only in case or spacing.
     pub fn new(
         proteins: Vec<Protein>,
         labels: impl IntoIterator<Item: IntoIterator<Item: Into<String>>>,
@@ -60,9 +60,13 @@ impl TrainingSet {
         if names.len() != proteins.len() {
             return Err(ModelError::LabelCount { proteins: proteins.len(), labels: names.len() });
         }
-        if let Some(unlabelled) = names.iter().position(Vec::is_empty) {
+        if let Some(unlabelled) = names
+            .iter()
+            .position(|own| own.is_empty() || own.iter().any(|name| name.trim().is_empty()))
+        {
             return Err(ModelError::Unlabelled(proteins[unlabelled].id.clone()));
         }
+        check_spelling(&proteins, names)?;
         check_usable(&proteins)?;
         let classes: Vec<String> =
             names.iter().flatten().collect::<BTreeSet<_>>().into_iter().cloned().collect();

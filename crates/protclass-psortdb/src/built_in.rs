@@ -1,4 +1,4 @@
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use protclass_io::{Cache, CacheKey, default_cache_dir};
 use protclass_model::{Context, Model, ModelError, ModelParams, TrainingSet};
@@ -80,6 +80,16 @@ impl BuiltIn {
             context.profiler().source()?
         );
         Ok(CacheKey::new(&[b"built-in model", recipe.as_bytes(), references::FASTA]))
+    }
+}
+
+impl FromStr for BuiltIn {
+    type Err = ModelError;
+
+    fn from_str(name: &str) -> Result<Self, ModelError> {
+        let found = Self::ALL.iter().find(|built_in| built_in.name().eq_ignore_ascii_case(name));
+        let known = Self::ALL.iter().map(|built_in| built_in.name()).collect();
+        found.copied().ok_or(ModelError::UnknownName { name: name.into(), known })
     }
 }
 

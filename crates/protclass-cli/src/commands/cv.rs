@@ -66,6 +66,7 @@ impl Cv {
     pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut output = self.output.create(self.proteins.inputs().chain(self.sources.inputs()))?;
         self.sources.check_used_by(&self.method)?;
+        self.settings.note_unused_by(&self.method, console);
         let set = self.proteins.read()?;
         if let Some(folder) = &self.plots {
             fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
@@ -85,7 +86,7 @@ impl Cv {
         let evaluations: Vec<Evaluation> = self.method.iter().map(run).collect::<Result<_, _>>()?;
         match (&evaluations[..], self.json) {
             ([one], false) => write!(output, "{one}")?,
-            (several, false) => write!(output, "{}", Comparison(several))?,
+            (several, false) => write!(output, "{}", Comparison::new(several))?,
             ([one], true) => writeln!(output, "{}", serde_json::to_string_pretty(one)?)?,
             (several, true) => writeln!(output, "{}", serde_json::to_string_pretty(several)?)?,
         }

@@ -47,7 +47,9 @@ impl Predict {
             .create(self.fasta.iter().map(PathBuf::as_path).chain(self.model.inputs()))?;
         // A mistyped name or a file of DNA is refused before the model is loaded or a row written.
         let mut first = Some(Reader::open(&self.fasta[0])?);
-        for path in self.fasta[1..].iter().filter(|path| path.as_os_str() != "-" && !path.exists())
+        for path in self.fasta[1..]
+            .iter()
+            .filter(|path| path.as_os_str() != "-" && (path.is_file() || !path.exists()))
         {
             Reader::open(path)?;
         }

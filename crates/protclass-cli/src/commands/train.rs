@@ -1,10 +1,10 @@
 use std::{io::Write, path::PathBuf};
 
-use protclass::{Method, io::OutputFile};
+use protclass::Method;
 
 use crate::{
     console::Console,
-    options::{Labelled, MethodOptions, SourceOptions, one_of},
+    options::{Labelled, MethodOptions, SourceOptions, create_output, one_of},
 };
 
 /// Learn a model from labelled proteins
@@ -34,8 +34,9 @@ pub(crate) struct Train {
 impl Train {
     pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut output =
-            OutputFile::create(&self.output, self.proteins.inputs().chain(self.sources.inputs()))?;
+            create_output(&self.output, self.proteins.inputs().chain(self.sources.inputs()))?;
         self.sources.check_used_by(&[self.method])?;
+        self.settings.note_unused_by(&[self.method], console);
         let set = self.proteins.read()?;
         let model =
             self.settings.params(self.method).fit_with(&set, &self.sources.context(console)?)?;

@@ -8,6 +8,7 @@ use protclass::{
 };
 
 use super::MapOptions;
+use crate::console::Console;
 
 /// Parses one of the library's named choices, and lists them in the help.
 pub(crate) fn one_of<T>(
@@ -68,6 +69,7 @@ pub(crate) struct MethodOptions {
 
     /// The gigabytes that the SVM's kernel values may take in training
     #[arg(long, value_name = "GB", default_value_t = ModelParams::default().memory_budget as f64 / 1e9)]
+    #[arg(value_parser = positive)]
     memory: f64,
 
     /// The seed of folds and of the topic model
@@ -78,12 +80,40 @@ pub(crate) struct MethodOptions {
     map: MapOptions,
 }
 
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&value| value > 0.0).ok_or("expected a positive number")
+}
+
 fn spectra(text: &str) -> anyhow::Result<Vec<Spectrum>> {
     let (alphabet, k) = text.rsplit_once(':').unwrap_or((text, "3"));
     Ok(Spectrum::up_to(alphabet.parse()?, k.trim().parse()?)?)
 }
 
 impl MethodOptions {
+    pub(crate) fn note_unused_by(&self, methods: &[Method], console: &Console) {
+        use Method::{Cs, Cs1nn, Ensemble, Knn, PlsaSvm, Spectrum1, Spectrum2};
+        let svms = [Ensemble, Spectrum1, Spectrum2, PlsaSvm];
+        for (option, given, users) in [
+            ("-k", !self.k.is_empty(), &[Knn][..]),
+            ("--vote", self.vote != Vote::default(), &[Cs, Cs1nn]),
+            ("--axes", !self.axes.is_empty(), &[Ensemble, Cs, Cs1nn, Knn]),
+            ("--topics", self.topics != ModelParams::default().topics, &[PlsaSvm]),
+            ("--cost", !self.cost.is_empty(), &svms),
+            ("--balanced", self.balanced, &svms),
+            ("--learn-weights", self.learn_weights, &svms),
+            ("--alphabet", !self.alphabet.is_empty(), &svms[..3]),
+            ("--kernel", self.kernel == "linear" && self.alphabet.is_empty(), &svms[1..3]),
+        ] {
+            if given && !methods.iter().any(|method| users.contains(method)) {
+                let names: Vec<&str> = users.iter().map(|method| method.name()).collect();
+                console.note(format_args!(
+                    "{option} has no effect here: it is for --method {}.",
+                    names.join(", ")
+                ));
+            }
+        }
+    }
+
     pub(crate) fn params(&self, method: Method) -> ModelParams {
         fn given_or<T: Clone>(given: &[T], otherwise: Vec<T>) -> Vec<T> {
             if given.is_empty() { otherwise } else { given.to_vec() }

@@ -9,7 +9,8 @@ mod sources;
 
 use std::path::{Path, PathBuf};
 
-use protclass::io::OutputFile;
+use anyhow::ensure;
+use protclass::io::{OutputFile, fasta, pssm};
 
 pub(crate) use labelled::Labelled;
 pub(crate) use map::MapOptions;
@@ -30,8 +31,30 @@ impl Output {
         &self,
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> anyhow::Result<OutputFile> {
-        Ok(OutputFile::create(&self.output, inputs)?)
+        create_output(&self.output, inputs)
     }
+}
+
+/// Starts an output, unless it would replace sequences or a profile, as `-o *.faa` would.
+pub(crate) fn create_output<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> anyhow::Result<OutputFile> {
+    let (output, name) = (OutputFile::create(path, inputs)?, path.display());
+    let is_old_file = path.as_os_str() != "-" && path.is_file();
+    let holds_data = || fasta::Reader::open(path).is_ok() || pssm::read(path).is_ok();
+    ensure!(
+        !(is_old_file && holds_data()),
+        "{name} holds sequences or a profile, so it is not overwritten"
+    );
+    let compressed = path
+        .extension()
+        .is_some_and(|end| ["gz", "bz2", "xz", "zst"].iter().any(|known| end == *known));
+    ensure!(
+        !compressed,
+        "{name}: output is not compressed; leave out -o and pipe it to a compressor"
+    );
+    Ok(output)
 }
 
 /// Parses a number from 0 to 1.

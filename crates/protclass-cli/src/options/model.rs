@@ -65,21 +65,10 @@ impl ModelOptions {
 
     /// The built-in model of that name. A model file of the same name comes first.
     fn built_in(name: &Path) -> anyhow::Result<Option<BuiltIn>> {
-        match BuiltIn::ALL
-            .iter()
-            .find(|built_in| name.as_os_str().eq_ignore_ascii_case(built_in.name()))
-        {
-            Some(&built_in) => Ok((!Model::is_model_file(name)).then_some(built_in)),
-            None if name.exists() => Ok(None),
-            None => {
-                let names: Vec<&str> =
-                    BuiltIn::ALL.iter().map(|built_in| built_in.name()).collect();
-                bail!(
-                    "{}: there is no such model file, and the built-in models are {}",
-                    name.display(),
-                    names.join(", ")
-                )
-            }
+        match name.to_string_lossy().parse::<BuiltIn>() {
+            Ok(built_in) => Ok((!Model::is_model_file(name)).then_some(built_in)),
+            Err(_) if name.exists() => Ok(None),
+            Err(unknown) => bail!("there is no such model file, and {unknown}"),
         }
     }
 

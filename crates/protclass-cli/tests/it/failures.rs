@@ -43,6 +43,7 @@ fn an_input_is_never_overwritten() {
     let before = desk.read("train.fasta");
     desk.refuses("train train.fasta -o ./train.fasta", &["input"]);
     desk.refuses("predict train.fasta -m my.model -o my.model", &["input"]);
+    desk.refuses("predict -m my.model -o train.fasta proteins.fasta", &["holds sequences"]);
     assert_eq!(desk.read("train.fasta"), before);
 }
 

@@ -81,7 +81,15 @@ fn folded(text: &str) -> String {
     text.chars().filter(|&c| !is_blank(c) && c != '_').flat_map(char::to_lowercase).collect()
 }
 
-fn check_spelling(proteins: &[Protein], labels: &[Vec<String>]) -> Result<(), IoError> {
+/// Fails if two of the proteins' labels differ only in case or spacing, or one was saved in another
+/// encoding.
+///
+/// ```
+/// let proteins = [protclass_seq::Protein::default(), Default::default()];
+/// let labels = [vec!["Outer membrane".into()], vec!["OuterMembrane".into()]];
+/// assert!(protclass_io::labels::check_spelling(&proteins, &labels).is_err());
+/// ```
+pub fn check_spelling(proteins: &[Protein], labels: &[Vec<String>]) -> Result<(), IoError> {
     let mut first_use = HashMap::new();
     for (Protein { id, .. }, labels) in proteins.iter().zip(labels) {
         for label in labels {

@@ -47,11 +47,18 @@ fn table(
 /// let (set, context) = (protclass_model::example::training_set(), Context::default());
 /// let validation = CrossValidation::new(&set, set.stratified_folds(3, 0)?, &context)?;
 /// let both = [validation.run(&ModelParams::new(Method::Cs))?, validation.run(&ModelParams::new(Method::Knn))?];
-/// assert_eq!(Comparison(&both).to_string().lines().count(), 3);
+/// assert_eq!(Comparison::new(&both).to_string().lines().count(), 3);
 /// # Ok::<(), protclass_model::ModelError>(())
 /// ```
 #[derive(Debug, Clone, Copy)]
-pub struct Comparison<'a>(pub &'a [Evaluation]);
+pub struct Comparison<'a>(&'a [Evaluation]);
+
+impl<'a> Comparison<'a> {
+    /// A table of these evaluations.
+    pub fn new(evaluations: &'a [Evaluation]) -> Self {
+        Self(evaluations)
+    }
+}
 
 impl fmt::Display for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,6 +6,7 @@ use protclass_features::spectrum::{self, Spectrum};
 use protclass_math::{Counts, Table};
 use protclass_seq::Sequence;
 use protclass_svm::{Kernel, KernelParams, Prepared, Samples, Svm, SvmParams};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Known;
@@ -106,36 +107,35 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    /// `dense` has a row for each query.
-    pub(super) fn decide(
+    /// What `read` makes of each query's row and decisions. `dense` has a row for each query.
+    pub(super) fn decide<T: Send>(
         &self,
         queries: &Batch,
         dense: &[Dense],
-    ) -> Result<Vec<protclass_svm::Prediction>> {
+        read: impl Fn(usize, protclass_svm::Prediction) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let support = once(&self.prepared, || {
-            Ok(self
-                .kernel
-                .prepare(&samples(spectrum::count(&self.spectra, &self.sequences), &self.dense)?)?)
+            let counts = spectrum::count(&self.spectra, &self.sequences);
+            Ok(self.kernel.prepare(&samples(counts, &self.dense)?)?)
         })?;
-        Ok(self.svm.predict(
-            support,
-            &samples(spectrum::count(&self.spectra, &queries.proteins), dense)?,
-        )?)
+        let samples = samples(spectrum::count(&self.spectra, &queries.proteins), dense)?;
+        let mut results = Vec::with_capacity(queries.len());
+        for rows in (0..queries.len()).collect::<Vec<_>>().chunks(self.svm.batch_size()) {
+            let decided = self.svm.predict(support, &samples.select(rows)?)?;
+            results.par_extend(
+                decided.into_par_iter().zip(rows).map(|(decided, &row)| read(row, decided)),
+            );
+        }
+        Ok(results)
     }
 
     /// The calls of a calibrated SVM.
     pub(super) fn classify(&self, queries: &Batch, dense: &[Dense]) -> Result<Vec<Prediction>> {
-        let call = |decision: protclass_svm::Prediction| {
-            let findings = Findings { margins: decision.margins, ..Findings::default() };
-            Prediction::call(
-                decision.class,
-                decision.probabilities.unwrap_or_default(),
-                Evidence::Svm,
-                None,
-                findings,
-            )
-        };
-        Ok(self.decide(queries, dense)?.into_iter().map(call).collect())
+        self.decide(queries, dense, |_, decided| {
+            let findings = Findings { margins: decided.margins, ..Findings::default() };
+            let scores = decided.probabilities.unwrap_or_default();
+            Prediction::call(decided.class, scores, Evidence::Svm, None, findings)
+        })
     }
 
     pub(super) fn check(&self, known: Known) -> Result<()> {

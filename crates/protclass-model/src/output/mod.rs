@@ -109,9 +109,10 @@ impl<'a, W: Write> PredictionWriter<'a, W> {
         self.output.get_mut().flush()
     }
 
-    /// Writes the header if no row has, and returns the output without flushing it.
+    /// Writes the header if no row has, and flushes and returns the output.
     pub fn finish(mut self) -> io::Result<W> {
         self.start()?;
+        self.flush()?;
         Ok(self.output.into_inner())
     }
 }

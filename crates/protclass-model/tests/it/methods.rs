@@ -139,3 +139,27 @@ fn tuning_picks_the_setting_that_works() {
     let model = params.fit(&families(15, 4, three_classes)).unwrap();
     assert!(model.facts().contains(&("k", "1".into())));
 }
+
+#[test]
+fn with_a_family_in_each_class_remote_queries_follow_the_svm() {
+    let set = families(30, 4, |family| vec![format!("family {family:02}")]);
+    let model = small(Method::Ensemble).fit(&set).unwrap();
+    // Backwards, a protein has no homologue but keeps its family's composition.
+    let backwards = |protein: &Protein| {
+        let codes = protein.sequence.codes().iter().rev().copied();
+        Protein::new("backwards", protclass_seq::Sequence::from_codes(codes).unwrap())
+    };
+    let predictions =
+        model.predict(&set.proteins().iter().map(backwards).collect::<Vec<_>>()).unwrap();
+    assert!(
+        predictions
+            .iter()
+            .all(|call| call.findings.homologues.is_empty() && call.confidence() < Some(0.9))
+    );
+    let right = predictions
+        .iter()
+        .zip(set.labels())
+        .filter(|(call, truth)| call.class == Some(truth[0]))
+        .count();
+    assert!(right > 40, "{right} of 120");
+}

@@ -26,14 +26,18 @@ impl SvmParams {
             let (held, kept): (Vec<Example>, Vec<_>) =
                 examples.iter().partition(|example| fold_of[example.row] == fold);
             let svm = self.train(gram, &kept, costs);
-            let rows: Vec<usize> = held.iter().map(Example::row).collect();
-            for (example, prediction) in held.iter().zip(svm.predict_gram(gram, &rows)?) {
-                // A machine that never saw one of its classes says nothing about the real one.
-                let trained = |&other: &usize| svm.present[other] && svm.present[example.class];
-                for other in (0..classes).filter(|&other| other != example.class).filter(trained) {
-                    let pair = pair_index(classes, example.class, other);
-                    seen[pair].0.push(prediction.decisions[pair]);
-                    seen[pair].1.push(if example.class < other { 1.0 } else { -1.0 });
+            for held in held.chunks(svm.batch_size()) {
+                let rows: Vec<usize> = held.iter().map(Example::row).collect();
+                for (example, prediction) in held.iter().zip(svm.predict_gram(gram, &rows)?) {
+                    // A machine that never saw one of its classes says nothing about the real one.
+                    let trained = |&other: &usize| svm.present[other] && svm.present[example.class];
+                    for other in
+                        (0..classes).filter(|&other| other != example.class).filter(trained)
+                    {
+                        let pair = pair_index(classes, example.class, other);
+                        seen[pair].0.push(prediction.decisions[pair]);
+                        seen[pair].1.push(if example.class < other { 1.0 } else { -1.0 });
+                    }
                 }
             }
         }

@@ -69,6 +69,12 @@ impl Svm {
         })
     }
 
+    /// How many samples to predict at once. Each prediction has a value for every pair of classes,
+    /// so with hundreds of classes a large batch would take gigabytes.
+    pub fn batch_size(&self) -> usize {
+        ((1 << 24) / self.machines.len().max(1)).max(LANES)
+    }
+
     /// `strip` gives the values of a tile of the `len` queries against each support vector.
     fn predict_tiles(
         &self,

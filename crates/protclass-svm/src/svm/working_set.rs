@@ -62,7 +62,10 @@ impl SvmParams {
             };
             if working.len() < total {
                 let places: Vec<usize> = (0..working.len()).collect();
-                for (rows, places) in working.chunks(BATCH).zip(places.chunks(BATCH)) {
+                for (rows, places) in working
+                    .chunks(BATCH.min(svm.batch_size()))
+                    .zip(places.chunks(BATCH.min(svm.batch_size())))
+                {
                     note(&mut margins, rows, svm.predict_gram(&gram, places)?);
                 }
             }
@@ -79,7 +82,7 @@ impl SvmParams {
             let mut wrong = Vec::new();
             for rows in [close, far] {
                 if wrong.is_empty() {
-                    for batch in rows.chunks(BATCH) {
+                    for batch in rows.chunks(BATCH.min(svm.batch_size())) {
                         note(&mut margins, batch, svm.predict(&support, &samples.select(batch)?)?);
                     }
                     wrong.extend(

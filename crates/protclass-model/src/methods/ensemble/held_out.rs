@@ -7,7 +7,7 @@ use protclass_eval::{Folds, Split};
 
 use super::{HITS, links, weighing::Clues};
 use crate::{
-    Vote,
+    ModelParams, Vote,
     corpus::Training,
     error::Result,
     methods::{Known, Space},
@@ -16,7 +16,9 @@ use crate::{
 
 const FOLDS: usize = 3;
 /// More references than this add nothing to the few weights that are fitted, so a sample is taken.
-const MOST_REFERENCES: usize = 16_000;
+const MOST_REFERENCES: u64 = 16_000;
+/// The sample that is taken however small the memory budget.
+const FEWEST_REFERENCES: u64 = 2000;
 
 /// Some references held out from the others.
 pub(super) struct Round {
@@ -31,14 +33,18 @@ pub(super) fn rounds(
     training: &Training,
     space: &Space,
     known: Known,
-    seed: u64,
+    params: &ModelParams,
 ) -> Result<Vec<Round>> {
     let (links, classes) = (links::among(training)?, first_labels(&training.labels));
     let families = links::families(&links);
-    let parts = training.len().div_ceil(MOST_REFERENCES);
+    let affordable = (params.memory_budget / 2).isqrt().clamp(FEWEST_REFERENCES, MOST_REFERENCES);
+    let (parts, seed) = (training.len().div_ceil(affordable as usize), params.seed);
     let sampled = match parts {
         1 => vec![0; training.len()],
-        _ => Folds::grouped(&classes, &families, parts, seed)?.assignment().to_vec(),
+        _ => Folds::grouped(&classes, &families, parts, seed)
+            .or_else(|_| Folds::stratified(&classes, parts, seed))?
+            .assignment()
+            .to_vec(),
     };
     let both = [
         Folds::stratified(&classes, FOLDS, seed),
@@ -46,8 +52,17 @@ pub(super) fn rounds(
     ];
     let round = |Split { mut train, mut test, .. }: Split| {
         train.retain(|&reference| sampled[reference] == 0);
-        test.retain(|&reference| sampled[reference] == 0);
-        if train.is_empty() {
+        // Where a class is one family, holding it out leaves no right answer. Such cases would teach
+        // that the least likely class wins.
+        let mut present = vec![false; known.classes];
+        train
+            .iter()
+            .flat_map(|&reference| known.classes_of(reference))
+            .for_each(|&class| present[class] = true);
+        let answerable =
+            |reference| known.classes_of(reference).iter().any(|&class| present[class]);
+        test.retain(|&reference| sampled[reference] == 0 && answerable(reference));
+        if test.is_empty() {
             return Ok(None);
         }
         let findings = space.survey_among(&train, &test, Vote::Unanimous, known)?;

@@ -53,7 +53,7 @@ fn search_params() -> SearchParams {
 
 pub(super) fn fit(params: &ModelParams, training: &Training, known: Known) -> Result<Ensemble> {
     let space = Space::new(params.map.fit_terms(training)?)?;
-    let rounds = held_out::rounds(training, &space, known, params.seed)?;
+    let rounds = held_out::rounds(training, &space, known, params)?;
     let (views, mut tables) = Views::fit(training, &space);
     let plain = Tier::fit(params, training, known, tables.clone(), &rounds)?;
     let embedded = match training.context().embedder() {

@@ -74,19 +74,20 @@ impl Tier {
                 .train
                 .iter()
                 .flat_map(|&reference| training.example(reference, place(reference)));
-            let held_out: Vec<usize> =
-                round.test.iter().map(|&reference| place(reference)).collect();
-            let decided = svm
-                .fit_gram(&gram, &examples.collect::<Vec<_>>(), known.classes)?
-                .predict_gram(&gram, &held_out)?;
-            progress(1);
-            let all = round.test.iter().zip(&round.clues).zip(decided);
-            Ok(all
-                .map(|((&reference, clues), decided)| Case {
+            let svm = svm.fit_gram(&gram, &examples.collect::<Vec<_>>(), known.classes)?;
+            let mut cases = Vec::with_capacity(round.test.len());
+            for (test, clues) in
+                round.test.chunks(svm.batch_size()).zip(round.clues.chunks(svm.batch_size()))
+            {
+                let held_out: Vec<usize> = test.iter().map(|&reference| place(reference)).collect();
+                let all = test.iter().zip(clues).zip(svm.predict_gram(&gram, &held_out)?);
+                cases.extend(all.map(|((&reference, clues), decided)| Case {
                     features: clues.features(&decided.decisions, &priors, known),
                     truth: known.classes_of(reference),
-                })
-                .collect())
+                }));
+            }
+            progress(1);
+            Ok(cases)
         };
         let cases: Vec<Vec<Case>> = rounds.par_iter().map(cases_of).collect::<Result<_>>()?;
         let stacker = Stacker::fit(&cases.into_iter().flatten().collect::<Vec<_>>(), &PRIOR, RIDGE);
@@ -109,11 +110,10 @@ impl Tier {
         known: Known,
     ) -> Result<Vec<(Vec<f64>, Vec<f64>)>> {
         let priors = known.log_priors();
-        let weigh = |(decided, clues): (protclass_svm::Prediction, &&Clues)| {
-            let features = clues.features(&decided.decisions, &priors, known);
+        self.machine.decide(queries, views, |row, decided| {
+            let features = clues[row].features(&decided.decisions, &priors, known);
             (decided.margins, self.stacker.shifted(&features, |class| -TILT * priors[class]))
-        };
-        Ok(self.machine.decide(queries, views)?.into_par_iter().zip(clues).map(weigh).collect())
+        })
     }
 
     pub(super) fn check(&self, known: Known) -> Result<()> {
