@@ -83,7 +83,7 @@ def points(bench: Bench, axes: int) -> None:
 
 
 def trees(bench: Bench) -> None:
-    sizes = {
+    sizes: dict[str, list[tuple[int, ...]]] = {
         "matrix": [(500,), (1500,), (5000,)],
         "edges": [(10**4, 10**5), (10**5, 10**6), (10**6, 10**7)],
     }

@@ -14,7 +14,8 @@ fn protein(id: &str, residues: &str) -> Protein {
 
 fn write_pssm(folder: &Path, stem: &str) {
     let mut file = File::create(folder.join(format!("{stem}.pssm"))).unwrap();
-    pssm::write(&mut file, &Profile::from_sequence(&"MKVL".parse().unwrap())).unwrap();
+    let profile = ProfileParams::default().build(&"MKVL".parse().unwrap(), [[0; 4]]).unwrap();
+    pssm::write(&mut file, &profile.unwrap()).unwrap();
 }
 
 #[test]
@@ -27,12 +28,14 @@ fn files_are_found_by_id_and_never_outside_the_folder() {
     }
     write(folder.path(), "aligned.A3M", ">q\nMKVLX\n>hit\nMRI-A\n\0");
     write(folder.path(), "alone.a3m", ">q\nMKVL\n");
-    let ids = ["plain", "../a/b", "sp|P1|A", "sp|P2|B", "aligned", "alone", "../outside", "PLAIN"];
-    let proteins = ids.map(|id| protein(id, "MKVL"));
+    let mut bare = File::create(folder.path().join("bare.pssm")).unwrap();
+    pssm::write(&mut bare, &Profile::from_sequence(&"MKVL".parse().unwrap())).unwrap();
+    let ids = "plain ../a/b sp|P1|A sp|P2|B aligned alone bare ../outside PLAIN".split(' ');
+    let proteins: Vec<_> = ids.map(|id| protein(id, "MKVL")).collect();
     let profiler = Profiler::folder(folder.path(), Default::default());
     profiler.check(&proteins).unwrap();
     let lengths = profiles(&profiler, &proteins).into_iter().map(|p| p.map_or(0, |p| p.len()));
-    assert_eq!(lengths.collect::<Vec<_>>(), [4, 4, 4, 4, 4, 0, 0, 0]);
+    assert_eq!(lengths.collect::<Vec<_>>(), [4, 4, 4, 4, 4, 0, 0, 0, 0]);
 }
 
 #[test]
