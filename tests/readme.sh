@@ -5,5 +5,6 @@ root=$(git rev-parse --show-toplevel)
 cd "$(mktemp -d)"
 trap 'rm -rf "$PWD"' EXIT
 ln -s "$root/fixtures" .
-grep '^protclass ' "$root/README.md" >commands.sh
+sed -n '/^```sh/,/^```$/ { /^protclass /p }' "$root/README.md" >commands.sh
+test -s commands.sh
 bash -ex commands.sh >/dev/null
