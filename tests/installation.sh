@@ -28,7 +28,12 @@ outside() {
   (cd "$away/outside" && cargo run --quiet)
 }
 outside '"*"' "$patches"
-outside "{ git = \"file://$root\", rev = \"$(git rev-parse HEAD)\" }" ''
+# A repository of its own, since cargo can't fetch from a shallow clone.
+git init --quiet "$away/repository"
+git -C "$root" archive HEAD | tar -x -C "$away/repository"
+git -C "$away/repository" add --all
+git -C "$away/repository" -c user.name=test -c user.email=test@example.org commit --quiet -m Copy
+outside "{ git = \"file://$away/repository\" }" ''
 
 cargo install --quiet --debug --locked --no-default-features --path "$root/crates/protclass-cli" \
   --root "$away"

@@ -4,7 +4,7 @@ set -euo pipefail
 root=$(git rev-parse --show-toplevel)
 cd "$(mktemp -d)"
 trap 'rm -rf "$PWD"' EXIT
-cp "$root/fixtures/proteins.fasta" 'a $genome; {x}.faa'
+cp "$root/fixtures/proteins.fasta" 'a $genome; "x".faa'
 gzip <"$root/fixtures/locations.fasta" >b.faa.gz
 model=$root/fixtures/format-1/ensemble.model
 run() { snakemake --quiet all --snakefile "$root/workflow/Snakefile" --cores 2 --config model="$model" size=90 threads=1 "$@"; }
