@@ -163,3 +163,13 @@ fn with_a_family_in_each_class_remote_queries_follow_the_svm() {
         .count();
     assert!(right > 40, "{right} of 120");
 }
+
+#[test]
+fn over_the_memory_budget_the_ensemble_learns_from_a_sample() {
+    let set = families(210, 10, three_classes);
+    let model = small(Method::Ensemble).with_memory_budget(1_000_000).fit(&set).unwrap();
+    let predictions = model.predict(&set.proteins()[..100]).unwrap();
+    for (call, truth) in predictions.iter().zip(set.labels()) {
+        assert!(call.class == Some(truth[0]) && call.confidence() > Some(0.9), "{:?}", call.scores);
+    }
+}

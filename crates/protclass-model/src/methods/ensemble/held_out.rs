@@ -35,23 +35,18 @@ pub(super) fn rounds(
     known: Known,
     params: &ModelParams,
 ) -> Result<Vec<Round>> {
-    let (links, classes) = (links::among(training)?, first_labels(&training.labels));
-    let families = links::families(&links);
-    let affordable = (params.memory_budget / 2).isqrt().clamp(FEWEST_REFERENCES, MOST_REFERENCES);
-    let (parts, seed) = (training.len().div_ceil(affordable as usize), params.seed);
-    let sampled = match parts {
-        1 => vec![0; training.len()],
-        _ => Folds::grouped(&classes, &families, parts, seed)
-            .or_else(|_| Folds::stratified(&classes, parts, seed))?
-            .assignment()
-            .to_vec(),
-    };
+    let sample = sample(training, params)?;
+    let links = links::among(training, &sample)?;
+    let classes: Vec<usize> =
+        sample.iter().map(|&reference| known.classes_of(reference)[0]).collect();
     let both = [
-        Folds::stratified(&classes, FOLDS, seed),
-        Folds::grouped(&classes, &families, FOLDS, !seed),
+        Folds::stratified(&classes, FOLDS, params.seed),
+        Folds::grouped(&classes, &links::families(&links), FOLDS, !params.seed),
     ];
-    let round = |Split { mut train, mut test, .. }: Split| {
-        train.retain(|&reference| sampled[reference] == 0);
+    let references =
+        |places: &[usize]| places.iter().map(|&place| sample[place]).collect::<Vec<_>>();
+    let round = |mut split: Split| {
+        let train = references(&split.train);
         // Where a class is one family, holding it out leaves no right answer. Such cases would teach
         // that the least likely class wins.
         let mut present = vec![false; known.classes];
@@ -59,19 +54,33 @@ pub(super) fn rounds(
             .iter()
             .flat_map(|&reference| known.classes_of(reference))
             .for_each(|&class| present[class] = true);
-        let answerable =
-            |reference| known.classes_of(reference).iter().any(|&class| present[class]);
-        test.retain(|&reference| sampled[reference] == 0 && answerable(reference));
+        split
+            .test
+            .retain(|&place| known.classes_of(sample[place]).iter().any(|&class| present[class]));
+        let test = references(&split.test);
         if test.is_empty() {
             return Ok(None);
         }
         let findings = space.survey_among(&train, &test, Vote::Unanimous, known)?;
-        let clues = test.iter().zip(&findings).map(|(&query, findings)| {
+        let clues = split.test.iter().zip(&findings).map(|(&place, findings)| {
             let allowed =
-                links[query].iter().filter(|link| train.binary_search(&link.target).is_ok());
-            Clues::new(findings).with_links(allowed.take(HITS).copied().collect())
+                links[place].iter().filter(|link| split.train.binary_search(&link.target).is_ok());
+            Clues::new(findings)
+                .with_links(allowed.take(HITS).map(|link| link.to(sample[link.target])).collect())
         });
         Ok(Some(Round { clues: clues.collect(), train, test }))
     };
     both.iter().flatten().flat_map(Folds::splits).map(round).filter_map(Result::transpose).collect()
+}
+
+/// All references, or as many as their kernel matrix may have, in ascending order.
+fn sample(training: &Training, params: &ModelParams) -> Result<Vec<usize>> {
+    let affordable = (params.memory_budget / 2).isqrt().clamp(FEWEST_REFERENCES, MOST_REFERENCES);
+    Ok(match training.len().div_ceil(affordable as usize) {
+        1 => (0..training.len()).collect(),
+        parts => {
+            let folds = Folds::stratified(&first_labels(&training.labels), parts, params.seed)?;
+            folds.splits().next().map(|split| split.test).unwrap_or_default()
+        }
+    })
 }

@@ -2,11 +2,13 @@
 
 use petgraph::unionfind::UnionFind;
 use protclass_search::{Hit, Index};
+use protclass_seq::Protein;
 
 use super::search_params;
 use crate::{
+    Context,
     batch::once,
-    corpus::{Corpus, Training},
+    corpus::Training,
     error::Result,
     homology::{CLOSE_IDENTITY, is_close},
 };
@@ -28,6 +30,12 @@ pub(crate) struct Link {
     close: bool,
 }
 
+impl Link {
+    pub(super) fn to(self, target: usize) -> Self {
+        Self { target, ..self }
+    }
+}
+
 impl From<&Hit> for Link {
     fn from(hit: &Hit) -> Self {
         Self {
@@ -39,42 +47,43 @@ impl From<&Hit> for Link {
     }
 }
 
-/// In cross-validation each fold has its own quota of hits, so that a test protein never crowds out
-/// a training protein.
-fn search(corpus: &Corpus) -> Result<Vec<Vec<Link>>> {
-    let proteins = corpus.set.proteins();
-    let groups = if corpus.folds.is_empty() { &vec![0; proteins.len()] } else { &corpus.folds };
+/// Each of `groups` has its own quota of hits.
+fn search(proteins: &[&Protein], groups: &[usize], context: &Context) -> Result<Vec<Vec<Link>>> {
     let others = groups.iter().max().map_or(1, |&last| last.max(1));
-    let index = Index::new(
-        proteins.iter().cloned(),
-        &search_params().with_max_hits(KEPT.div_ceil(others) + 1),
-    )?;
-    let progress = corpus.batch.context.stage("searching for homologues", proteins.len());
+    let params = search_params().with_max_hits(KEPT.div_ceil(others) + 1);
+    let index = Index::new(proteins.iter().map(|&protein| protein.clone()), &params)?;
+    let progress = context.stage("searching for homologues", proteins.len());
     let mut links = Vec::with_capacity(proteins.len());
     for queries in proteins.chunks(CHUNK) {
-        links.extend(
-            index
-                .search_grouped(queries, groups)?
-                .iter()
-                .map(|hits| hits.iter().map(Link::from).collect()),
-        );
+        let hits = index.search_grouped(queries, groups)?;
+        links.extend(hits.iter().map(|hits| hits.iter().map(Link::from).collect()));
         progress(queries.len());
     }
     Ok(links)
 }
 
-/// Each reference's links to the others, best first.
-pub(super) fn among(training: &Training) -> Result<Vec<Vec<Link>>> {
-    let all = once(&training.corpus.links, || search(training.corpus))?;
-    let of_reference = |&row: &usize| {
-        let others = all[row].iter().filter(|link| link.target != row);
-        others
-            .filter_map(|link| {
-                Some(Link { target: training.rows.binary_search(&link.target).ok()?, ..*link })
-            })
-            .collect()
+/// The links of each of some references to the others, best first. Targets are positions in `sample`.
+pub(super) fn among(training: &Training, sample: &[usize]) -> Result<Vec<Vec<Link>>> {
+    let (corpus, context) = (training.corpus, training.context());
+    let rows: Vec<usize> = sample.iter().map(|&reference| training.rows[reference]).collect();
+    if corpus.folds.is_empty() || sample.len() < training.len() {
+        let proteins: Vec<&Protein> = rows.iter().map(|&row| corpus.batch.proteins[row]).collect();
+        let all = search(&proteins, &vec![0; rows.len()], context)?;
+        return Ok(within(&all, &(0..rows.len()).collect::<Vec<_>>()));
+    }
+    // One search serves all folds of a cross-validation. With a quota for each fold, a test protein
+    // never crowds out a training protein.
+    let all = once(&corpus.links, || search(&corpus.batch.proteins, &corpus.folds, context))?;
+    Ok(within(all, &rows))
+}
+
+/// The links between different ones of the ascending `rows`, renumbered by position there.
+fn within(all: &[Vec<Link>], rows: &[usize]) -> Vec<Vec<Link>> {
+    let renumbered = |link: &Link| Some(link.to(rows.binary_search(&link.target).ok()?));
+    let of_row = |&row: &usize| {
+        all[row].iter().filter(|link| link.target != row).filter_map(renumbered).collect()
     };
-    Ok(training.rows.iter().map(of_reference).collect())
+    rows.iter().map(of_row).collect()
 }
 
 /// A family number for each reference. The strongest links are followed first.
