@@ -66,14 +66,16 @@ fn search(proteins: &[&Protein], groups: &[usize], context: &Context) -> Result<
 pub(super) fn among(training: &Training, sample: &[usize]) -> Result<Vec<Vec<Link>>> {
     let (corpus, context) = (training.corpus, training.context());
     let rows: Vec<usize> = sample.iter().map(|&reference| training.rows[reference]).collect();
-    if corpus.folds.is_empty() || sample.len() < training.len() {
+    if sample.len() < training.len() {
         let proteins: Vec<&Protein> = rows.iter().map(|&row| corpus.batch.proteins[row]).collect();
         let all = search(&proteins, &vec![0; rows.len()], context)?;
         return Ok(within(&all, &(0..rows.len()).collect::<Vec<_>>()));
     }
-    // One search serves all folds of a cross-validation. With a quota for each fold, a test protein
-    // never crowds out a training protein.
-    let all = once(&corpus.links, || search(&corpus.batch.proteins, &corpus.folds, context))?;
+    // One search serves all folds and all settings that are tried. With a quota for each fold, a
+    // test protein never crowds out a training protein.
+    let proteins = &corpus.batch.proteins;
+    let groups = if corpus.folds.is_empty() { &vec![0; proteins.len()] } else { &corpus.folds };
+    let all = once(&corpus.links, || search(proteins, groups, context))?;
     Ok(within(all, &rows))
 }
 
